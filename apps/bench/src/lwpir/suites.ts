@@ -1,0 +1,4 @@
+import type { Suite } from "../suite.ts";
+
+/** This topic's suites. */
+export const lwpirSuites: Suite[] = [];

@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+/** The built CLI. */
+export const cliPath = fileURLToPath(new URL("../../cli/bin/lwpir.js", import.meta.url));
+
+/** Runs `work` once, and returns its result with the wall-clock seconds that it took. */
+export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T; seconds: number }> {
+  const start = performance.now();
+  const result = await work();
+  return { result, seconds: (performance.now() - start) / 1000 };
+}
+
+/** Median wall-clock seconds of `runs` runs of `work`, after one to warm up. */
+export async function medianSeconds(work: () => unknown, runs = 5): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run <= runs; run++) times.push((await timed(work)).seconds);
+  return times.slice(1).sort((a, b) => a - b)[runs >> 1];
+}
+
+const REPORT_PEAK = `data:text/javascript,import { writeSync } from "node:fs";
+  process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+
+/** Runs the CLI as a whole process, and returns its JSON, its wall-clock seconds and its peak memory in MB. */
+export async function runCli<T>(args: readonly string[]): Promise<{ result: T; seconds: number; megabytes: number }> {
+  const { result: child, seconds } = await timed(() =>
+    spawnSync(process.execPath, ["--import", REPORT_PEAK, cliPath, ...args, "--json"], {
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
+    }),
+  );
+  if (child.status !== 0) throw new Error(`lwpir ${args.join(" ")} failed: ${child.stderr}`);
+  return { result: JSON.parse(child.stdout), seconds, megabytes: Number(child.output[3]) / 1024 };
+}
+
+/** Runs a peer's Python script and returns the JSON that it prints, or undefined if Python or a module is missing. */
+export function runPython<T>(script: URL, args: readonly string[] = []): T | undefined {
+  const child = spawnSync("python3", [fileURLToPath(script), ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (child.error || child.stderr.includes("ModuleNotFoundError")) return undefined;
+  if (child.status !== 0) throw new Error(`${script} failed: ${child.stderr}`);
+  return JSON.parse(child.stdout);
+}

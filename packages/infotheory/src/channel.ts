@@ -1,0 +1,34 @@
+import { distribution, normalize, type Distribution } from "./distribution.ts";
+
+/** A conditional distribution: `rows[x][y]` is P(y|x). */
+export interface Channel {
+  readonly inputs: number;
+  readonly outputs: number;
+  readonly rows: readonly Distribution[];
+}
+
+/** The channel with one row of probabilities per input. */
+export function channelFromRows(rows: readonly ArrayLike<number>[]): Channel {
+  if (rows.length === 0) throw new RangeError("a channel needs at least one row");
+  const outputs = rows[0].length;
+  const ragged = rows.findIndex((row) => row.length !== outputs);
+  if (ragged >= 0) throw new RangeError(`row ${ragged} has ${rows[ragged].length} entries but row 0 has ${outputs}`);
+  return { inputs: rows.length, outputs, rows: rows.map(distribution) };
+}
+
+/** Throws unless `prior` is over the channel's inputs. */
+export function checkPrior(prior: Distribution, channel: Channel): void {
+  if (prior.length !== channel.inputs) {
+    throw new RangeError(`prior has ${prior.length} outcomes but channel has ${channel.inputs} inputs`);
+  }
+}
+
+/** Distribution of the channel's output: Σ_x P(x) P(y|x). */
+export function outputDistribution(prior: Distribution, channel: Channel): Distribution {
+  checkPrior(prior, channel);
+  const output = new Float64Array(channel.outputs);
+  channel.rows.forEach((row, x) => {
+    for (let y = 0; y < output.length; y++) output[y] += prior[x] * row[y];
+  });
+  return normalize(output);
+}

@@ -1,0 +1,2 @@
+/** A chart as plain data. */
+export type Chart = object;

@@ -1,0 +1,3 @@
+export * from "./backend.ts";
+export * from "./losses.ts";
+export * from "./tf.ts";
