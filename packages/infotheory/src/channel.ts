@@ -1,4 +1,5 @@
-import { distribution, normalize, type Distribution } from "./distribution.ts";
+import { max } from "./arrays.ts";
+import { distribution, normalizeInPlace, type Distribution } from "./distribution.ts";
 
 /** A conditional distribution: `rows[x][y]` is P(y|x). */
 export interface Channel {
@@ -30,5 +31,21 @@ export function outputDistribution(prior: Distribution, channel: Channel): Distr
   channel.rows.forEach((row, x) => {
     for (let y = 0; y < output.length; y++) output[y] += prior[x] * row[y];
   });
-  return normalize(output);
+  return normalizeInPlace(output);
+}
+
+/** The channel that sends input x to `outputOf[x]`, always. */
+export function deterministicChannel(outputOf: ArrayLike<number>, outputs = max(outputOf) + 1): Channel {
+  // Inputs with one output share a row, so n inputs cost no more than their distinct outputs.
+  const shared = new Map<number, Distribution>();
+  const rows = Array.from(outputOf, (y) => {
+    if (!(Number.isInteger(y) && y >= 0 && y < outputs)) {
+      throw new RangeError(`an output is ${y}, but must be a whole number from 0 to ${outputs - 1}`);
+    }
+    const row = shared.get(y) ?? normalizeInPlace(new Float64Array(outputs).fill(1, y, y + 1));
+    shared.set(y, row);
+    return row;
+  });
+  if (rows.length === 0) throw new RangeError("a channel needs at least one row");
+  return { inputs: rows.length, outputs, rows };
 }
