@@ -239,6 +239,9 @@ importers:
       '@tensorflow/tfjs-node':
         specifier: 4.22.0
         version: 4.22.0(seedrandom@3.0.5)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@lwpir/doctest':
         specifier: workspace:*
