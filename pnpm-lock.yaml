@@ -80,6 +80,12 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
     devDependencies:
       '@lwpir/doctest':
         specifier: workspace:*
