@@ -12,15 +12,15 @@ export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
   return whole;
 }
 
-/** Reads a stream to its end, or throws once it passes `limit` bytes. `onChunk` is called as each part arrives. */
+/** Reads a stream to its end, or throws once it passes `limit` bytes. `onChunk` is told the size so far. */
 export async function readAtMost(
   stream: ReadableStream<Uint8Array>,
   limit: number,
-  onChunk?: () => void,
+  onChunk?: (size: number) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const reader = stream.getReader();
   const chunks: Uint8Array[] = [];
-  for (let size = 0; ; onChunk?.()) {
+  for (let size = 0; ; onChunk?.(size)) {
     const { done, value } = await reader.read();
     if (done) return concatenate(chunks);
     if ((size += value.length) > limit) {

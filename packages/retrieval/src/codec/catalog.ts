@@ -75,3 +75,10 @@ export async function writeDocuments(
   const manifest = serialise({ format: "lwpir-manifest", version: 1, leakage, catalog: await sha256(catalog) });
   return { manifest, catalog, decoder };
 }
+
+/** Where each thing is published, below the server's URL. All but the manifest are named by their contents. */
+export const paths = {
+  manifest: "manifest.json",
+  document: (hash: string): string => `documents/${hash}.json`,
+  answer: (catalogHash: string, query: number | string): string => `answers/${catalogHash.slice(0, 16)}/${query}`,
+};

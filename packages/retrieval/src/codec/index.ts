@@ -25,3 +25,4 @@ export {
   type CodecScheme,
   type Measurement,
 } from "./scheme.ts";
+export * from "./validate.ts";
