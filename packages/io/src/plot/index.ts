@@ -1,2 +1,2 @@
-/** A chart as plain data. */
-export type Chart = object;
+export type { Axis, Chart, Series } from "./chart.ts";
+export { plotSvg } from "./svg.ts";
