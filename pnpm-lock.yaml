@@ -320,6 +320,9 @@ importers:
       '@lwpir/theory':
         specifier: workspace:^
         version: link:../theory
+      ml-matrix:
+        specifier: 6.15.1
+        version: 6.15.1
     devDependencies:
       '@lwpir/doctest':
         specifier: workspace:*
