@@ -298,6 +298,9 @@ importers:
       glpk.js:
         specifier: 5.0.0
         version: 5.0.0
+      ml-matrix:
+        specifier: 6.15.1
+        version: 6.15.1
     devDependencies:
       '@lwpir/doctest':
         specifier: workspace:*
