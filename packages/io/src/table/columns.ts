@@ -1,5 +1,5 @@
 import { tableLimits } from "./limits.ts";
-import { columnIndex, quote } from "./names.ts";
+import { canonical, columnIndex, quote } from "./names.ts";
 import { parseNumber } from "./numbers.ts";
 import type { Table } from "./table.ts";
 
@@ -40,7 +40,7 @@ export function bitColumn(table: Table, name: string): Uint8Array {
 
 /**
  * A column as category codes. Values that `alphabet` lacks are added to it with the next code, so one alphabet
- * serves all the batches of a stream. An accented letter is one value however Unicode composes it.
+ * serves all the batches of a stream. Letter case matters; how Unicode composes an accent does not.
  */
 export function categoryColumn(table: Table, name: string, alphabet: Map<string, number>): Int32Array {
   const c = columnIndex(table, name);
@@ -52,6 +52,6 @@ export function categoryColumn(table: Table, name: string, alphabet: Map<string,
   };
   return new Int32Array(table.rows.length).map((_, r) => {
     const cell = table.rows[r][c];
-    return alphabet.get(cell) ?? alphabet.get(cell.normalize()) ?? add(cell.normalize());
+    return alphabet.get(cell) ?? alphabet.get(canonical(cell)) ?? add(canonical(cell));
   });
 }

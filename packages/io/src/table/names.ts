@@ -7,6 +7,11 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
+/** One spelling for text that looks the same: accents composed, and no-break spaces made plain. */
+export function canonical(text: string): string {
+  return text.normalize().replaceAll("\u00a0", " ");
+}
+
 /** "Marital Status", "marital_status" and "marital-status" are one name. */
 function fold(name: string): string {
   return name

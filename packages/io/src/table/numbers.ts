@@ -15,9 +15,12 @@ const BITS = new Map([
   ["yes", 1],
 ]);
 
-/** Typographic minus signs and full-width digits become plain ones. */
+/** Typographic minus signs and full-width digits become plain ones, and no-break spaces between thousands go. */
 function plain(cell: string): string {
-  return cell.normalize("NFKC").replace("\u2212", "-");
+  return cell
+    .replace(/[\u00a0\u202f](?=\d{3})/g, "")
+    .normalize("NFKC")
+    .replace("\u2212", "-");
 }
 
 function withPoint(text: string): number {

@@ -1,6 +1,6 @@
 import { extent, headedLayout, type Layout } from "./layout.ts";
 import { tableLimits } from "./limits.ts";
-import { columnIndex, quote } from "./names.ts";
+import { canonical, columnIndex, quote } from "./names.ts";
 import { numberStyles, type NumberStyle } from "./numbers.ts";
 import { streamRecords, type Records } from "./records.ts";
 import { sourceName } from "./text.ts";
@@ -108,7 +108,7 @@ export async function readTable(path: string, names?: readonly string[], options
 export async function readList(path: string): Promise<string[]> {
   const values: string[] = [];
   for await (const { rows } of streamRecords(path, "\t")) {
-    for (const row of rows) values.push(row.join("\t").trim().normalize());
+    for (const row of rows) values.push(canonical(row.join("\t").trim()));
     if (values.length > tableLimits.categories) {
       throw new RangeError(`${sourceName(path)} has more than ${tableLimits.categories} values`);
     }
