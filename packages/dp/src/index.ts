@@ -1,1 +1,2 @@
-export {};
+export * from "./central/index.ts";
+export * from "./local/index.ts";

@@ -1,0 +1,12 @@
+export { createAggregator, restoreAggregator, type Aggregate, type Aggregator } from "./aggregator.ts";
+export { heavyHitters, nextRound, roundSizes } from "./bootstrap.ts";
+export { calibrate, type Group, type RawEstimate } from "./calibrate.ts";
+export { createClient, type Client } from "./client.ts";
+export { combine } from "./combine.ts";
+export type { Domain, Item } from "./domain.ts";
+export type { Tier } from "./krr.ts";
+export { guarantee, type Guarantee } from "./mechanisms.ts";
+export { relaxedMechanisms, type MechanismName, type Parameters, type Settings } from "./parameters.ts";
+export { bestMechanism, expectedError, plainMechanisms, type PlainMechanism } from "./plain.ts";
+export { project } from "./project.ts";
+export { decodeReports, encodeReports, type Reports } from "./reports.ts";

@@ -1,0 +1,3 @@
+export * from "./distributions.ts";
+export * from "./survey.ts";
+export * from "./symptoms.ts";
