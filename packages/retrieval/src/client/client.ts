@@ -94,7 +94,9 @@ export async function connect(
   /** The whole bucket, verified and decoded, so that success or failure depends on the query alone. */
   async function ask(query: number): Promise<{ files: Symbols[]; downloadedBytes: number }> {
     const { indices, codec } = plan.query(query);
-    const limit = Math.min(MAX_ANSWER_BYTES, 1024 + 16 * (symbols ?? Infinity) * indices.length);
+    const size = symbols && symbols * indices.length;
+    if (size && size > MAX_ANSWER_BYTES) throw new RangeError(`a bucket holds ${size} symbols, but the limit is 2^30`);
+    const limit = Math.min(MAX_ANSWER_BYTES, 1024 * indices.length + 16 * (size ?? Infinity));
     const bytes = await download(new URL(paths.answer(fingerprint, query), base), "the answer", limit, timeout);
     const digest = session.digests.subarray(DIGEST_BYTES * query, DIGEST_BYTES * (query + 1));
     if (!(await sha256(bytes)).startsWith(hexadecimal(digest))) {

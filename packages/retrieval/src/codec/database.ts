@@ -41,6 +41,11 @@ export function databaseOf(shape: Shape, files: readonly Symbols[], names?: read
   return { shape, count: files.length, names, file: (index) => files[index] };
 }
 
+/** Every file of a database. */
+export function filesOf({ count, file }: Database): Symbols[] {
+  return Array.from({ length: count }, (_, index) => file(index));
+}
+
 /** The files at `indices`, as a database of their own. */
 export function selectFiles({ shape, names, file }: Database, indices: readonly number[]): Database {
   return { shape, count: indices.length, names: names && indices.map((i) => names[i]), file: (i) => file(indices[i]) };

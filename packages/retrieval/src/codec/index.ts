@@ -3,6 +3,7 @@ export type * from "./codec.ts";
 export {
   databaseOf,
   describeShape,
+  filesOf,
   MAX_FILES,
   selectFiles,
   symbolCount,
@@ -26,3 +27,4 @@ export {
   type Measurement,
 } from "./scheme.ts";
 export * from "./validate.ts";
+export * from "./tune.ts";

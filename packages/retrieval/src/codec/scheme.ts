@@ -89,7 +89,10 @@ export const codecSchemeSchema = z
     heldOut: reportSchema.optional(),
   })
   .refine(({ parts, codecs }) => parts.every(({ codec }) => codec < codecs.length), "a part names a missing codec")
-  .refine(({ parts, budget }) => budget.average || parts.length === 1, "only an averaged budget can mix parts");
+  .refine(
+    ({ parts, budget }) => budget.average || parts.every(({ size }) => size === parts[0].size),
+    "only an averaged budget can mix sizes",
+  );
 
 /** A retrieval scheme that hides the wanted file in a bucket, which the server compresses. Plain JSON. */
 export type CodecScheme = z.infer<typeof codecSchemeSchema>;
