@@ -34,6 +34,11 @@ export function lowerHull<P extends Point>(points: readonly P[]): P[] {
   return hull;
 }
 
+/** The slopes at which neighbours on a lower hull tie. */
+export function hullSlopes(hull: readonly Point[]): number[] {
+  return hull.slice(1).map((coarse, i) => slopeBetween(hull[i], coarse));
+}
+
 /** The frontier of a list of points. */
 export function frontierOf<P extends Point>(points: readonly P[]): Frontier<P> {
   const hull = lowerHull(points);

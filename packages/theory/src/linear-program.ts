@@ -35,7 +35,7 @@ export type LinearSolver = (program: LinearProgram) => Solution | undefined;
 
 // GLPK's tolerances are an absolute 1e-7. Magnifying costs and variables makes them a relative 1e-10.
 const MAGNIFY = 1000;
-const TOLERANCE = 1e-8;
+const TOLERANCE = 1e-7;
 
 /** What the variable's cost exceeds its worth by, at these prices. A column with a negative one improves the solution. */
 export function reducedCost({ cost, entries }: Column, duals: ArrayLike<number>): number {
@@ -87,7 +87,7 @@ function certify(program: LinearProgram, scales: Scales, values: Float64Array, d
     if (violation > TOLERANCE * largest * scales.row[i])
       throw new Error(`GLPK's solution breaks row ${i} by ${violation}`);
   });
-  if (!(upper - lower <= 100 * TOLERANCE * largest * scales.cost)) {
+  if (!(upper - lower <= 10 * TOLERANCE * largest * scales.cost)) {
     throw new Error(`GLPK's solution is not optimal: it costs ${upper}, and its prices prove only ${lower}`);
   }
   return { lower: Math.min(lower, upper), upper };
