@@ -16,7 +16,7 @@ export * from "./evaluate.ts";
 export * from "./lossless.ts";
 export { measureCodec, type MeasureOptions } from "./measure.ts";
 export { decodeNumbers, encodeNumbers } from "./numbers.ts";
-export { planFor, planLeakage, type Plan, type Popularity, type Query } from "./plan.ts";
+export { meanBucket, planFor, planLeakage, type Plan, type Popularity, type Query } from "./plan.ts";
 export * from "./range-coder.ts";
 export {
   bucketSize,

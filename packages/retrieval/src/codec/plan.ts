@@ -1,4 +1,4 @@
-import { entropy, entropyTerm, max, normalize, sum, uniform, type Distribution } from "@lwpir/infotheory";
+import { entropy, entropyTerm, max, normalize, range, sum, uniform, type Distribution } from "@lwpir/infotheory";
 import type { Leakage } from "../report.ts";
 import { indexNames, MAX_FILES } from "./database.ts";
 import { bucketsOf, groupByPrior, type Layout } from "./layout.ts";
@@ -102,6 +102,12 @@ export function planLeakage(plan: Plan, prior = plan.prior ?? uniform(plan.files
     mutualInformation: Math.max(0, entropy(prior) - equivocation),
     maximal: Math.max(0, Math.log2(peaks)),
   };
+}
+
+/** The mean number of files in the answer, when all files are wanted alike. */
+export function meanBucket(plan: Plan): number {
+  const queries = range(plan.queries).map(plan.query);
+  return sum(queries.map(({ indices, chance }) => chance * indices.length ** 2)) / plan.files;
 }
 
 /** Splits a database of `files` files into the scheme's buckets. Throws if no split meets the scheme's budget. */
