@@ -1,0 +1,2 @@
+export * from "./photo-codec.ts";
+export * from "./render.ts";
