@@ -67,6 +67,15 @@ test("identifiers are called too sparse, and need no table of every possible pai
   expect(estimate).toMatchObject({ sparse: true, unseen: 1, cells: 100_000 });
 });
 
+test("counts past a byte, in typed arrays, match the hand calculation", () => {
+  const x = Uint8Array.from(range(4001), (i) => +(i >= 3000));
+  const y = Int32Array.from(range(4001), (i) => (i === 4000 ? 2 : +(i >= 2000)));
+  const terms = [2000, 1000, 1].map((count) => (-count / 4001) * Math.log2(count / 4001));
+  const estimate = estimateInformation(x, y);
+  near(estimate.entropyY, 2 * terms[0] + terms[2]);
+  expect(estimate).toMatchObject({ guess: 3001 / 4001, cells: 4, unseen: 1 / 4001 });
+});
+
 test("counts add observations, and weights do not", () => {
   const [x, y, masses] = [
     [0, 0, 1],

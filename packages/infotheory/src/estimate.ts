@@ -1,7 +1,8 @@
 import { dot, max, sum } from "./arrays.ts";
-import { normalizeInPlace, totalWeight } from "./distribution.ts";
+import { crossTabulate, tally } from "./contingency.ts";
+import { normalize, totalWeight } from "./distribution.ts";
 import { checkSamples, encode, pair, type Coded, type Samples } from "./samples.ts";
-import { entropy } from "./shannon.ts";
+import { sumOfEntropyTerms } from "./shannon.ts";
 
 /** H(X), H(Y) and I(X; Y), in bits. */
 export interface Information {
@@ -38,64 +39,8 @@ export interface EstimateOptions {
   readonly weights?: ArrayLike<number>;
 }
 
-/** A two-way table as a list of cells. Cells without mass may be left out. */
-interface Cells {
-  readonly x: Coded;
-  readonly y: Coded;
-  readonly masses: Float64Array;
-}
-
-function tally({ codes, size }: Coded, weights?: ArrayLike<number>): Float64Array {
-  const masses = new Float64Array(size);
-  for (let row = 0; row < codes.length; row++) masses[codes[row]] += weights ? weights[row] : 1;
-  return masses;
-}
-
-function denseTally(
-  { codes: xs, size }: Coded,
-  { codes: ys, size: width }: Coded,
-  weights?: ArrayLike<number>,
-): Float64Array {
-  const masses = new Float64Array(size * width);
-  if (weights) for (let row = 0; row < xs.length; row++) masses[xs[row] * width + ys[row]] += weights[row];
-  else for (let row = 0; row < xs.length; row++) masses[xs[row] * width + ys[row]]++;
-  return masses;
-}
-
-function crossTabulate(x: Coded, y: Coded, weights?: ArrayLike<number>): Cells {
-  const rows = x.codes.length;
-  const pairs = x.size * y.size > 2 * rows ? pair(x, y) : undefined;
-  const masses = pairs ? tally(pairs, weights) : denseTally(x, y, weights);
-  const [xs, ys] = [new Int32Array(masses.length), new Int32Array(masses.length)];
-  if (pairs) {
-    for (let row = 0; row < rows; row++) xs[pairs.codes[row]] = x.codes[row];
-    for (let row = 0; row < rows; row++) ys[pairs.codes[row]] = y.codes[row];
-  } else {
-    for (let i = 0, cell = 0; i < x.size; i++) {
-      for (let j = 0; j < y.size; j++, cell++) {
-        xs[cell] = i;
-        ys[cell] = j;
-      }
-    }
-  }
-  return { x: { codes: xs, size: x.size }, y: { codes: ys, size: y.size }, masses };
-}
-
-/** Total mass of the likeliest cell for each value of `known`. */
-function guessed(masses: Float64Array, { codes, size }: Coded): number {
-  const best = new Float64Array(size);
-  for (let cell = 0; cell < masses.length; cell++)
-    if (masses[cell] > best[codes[cell]]) best[codes[cell]] = masses[cell];
-  return sum(best);
-}
-
-function occupancy(masses: Float64Array): { occupied: number; singletons: number } {
-  let [occupied, singletons] = [0, 0];
-  for (let cell = 0; cell < masses.length; cell++) {
-    occupied += +(masses[cell] > 0);
-    singletons += +(masses[cell] === 1);
-  }
-  return { occupied, singletons };
+function spreadOf(masses: Float64Array): { terms: number; occupied: number } {
+  return { terms: sumOfEntropyTerms(masses), occupied: masses.reduce((count, mass) => count + Math.sign(mass), 0) };
 }
 
 /** The measures that follow from H(X,Z), H(Y,Z), H(X,Y,Z) and H(Z). */
@@ -109,9 +54,9 @@ function information([xz, yz, xyz, z]: readonly number[]): Information {
 
 /** Kish's effective sample size, and the share of the weighted rows that are alone in their cell. */
 function weightedCoverage(x: Coded, y: Coded, weights: ArrayLike<number>): { samples: number; unseen: number } {
-  const shares = normalizeInPlace(new Float64Array(weights));
+  const shares = normalize(weights);
   const present = shares.map(Math.sign);
-  const { singletons } = occupancy(crossTabulate(x, y, present).masses);
+  const { singletons } = crossTabulate(x, y, present);
   return { samples: 1 / dot(shares, shares), unseen: singletons / sum(present) };
 }
 
@@ -131,20 +76,18 @@ export function estimateInformation(
   const z = given && encode(given);
   const [xz, yz] = [x, y].map((column) => (z ? pair(z, encode(column)) : encode(column)));
   const cells = crossTabulate(xz, yz, mass);
-  const tables = [tally(cells.x, cells.masses), tally(cells.y, cells.masses), cells.masses];
-  tables.push(z ? tally(z, mass) : Float64Array.of(total));
-
-  const blind = z && crossTabulate(xz, z, mass);
-  const guess = guessed(cells.masses, cells.y) / total;
-  const blindGuess = (blind ? guessed(blind.masses, blind.y) : max(tables[0])) / total;
-
-  const occupancies = tables.map(occupancy);
-  const { occupied, singletons } = occupancies[2];
+  const { occupied, singletons } = cells;
   const { samples, unseen } = weights
     ? weightedCoverage(xz, yz, weights)
     : { samples: total, unseen: singletons / total };
-  const entropies = tables.map((table) => entropy(normalizeInPlace(table)));
-  const corrected = entropies.map((bits, i) => bits + (occupancies[i].occupied - 1) / (2 * samples * Math.LN2));
+
+  const known = z ? tally(z, mass) : Float64Array.of(total);
+  const spreads = [spreadOf(cells.rowTotals), spreadOf(cells.columnTotals), cells, spreadOf(known)];
+  // Each entropy lacks the term log₂ total, which cancels from every difference.
+  const entropies = spreads.map(({ terms }) => terms / total);
+  const corrected = entropies.map((bits, i) => bits + (spreads[i].occupied - 1) / (2 * samples * Math.LN2));
+  const guess = sum(cells.columnMaxima) / total;
+  const blindGuess = (z ? sum(crossTabulate(xz, z, mass).columnMaxima) : max(cells.rowTotals)) / total;
   return {
     ...information(entropies),
     guess,

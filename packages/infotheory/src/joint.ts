@@ -1,3 +1,4 @@
+import { max } from "./arrays.ts";
 import { channelFromRows, checkPrior, type Channel } from "./channel.ts";
 import { normalize, normalizeInPlace, type Distribution } from "./distribution.ts";
 import { checkSamples, encode, type Samples } from "./samples.ts";
@@ -96,12 +97,12 @@ export function jointFromChannel(names: readonly [string, string], prior: Distri
 export function jointFromSamples(columns: Readonly<Record<string, Samples>>, weights?: ArrayLike<number>): Joint {
   const names = Object.keys(columns);
   const rows = checkSamples(Object.values(columns), weights);
-  const coded = Object.values(columns).map(encode);
-  const shape = coded.map(({ size }) => size);
+  const coded = Object.values(columns).map((column) => encode(column).codes);
+  const shape = coded.map((codes) => max(codes) + 1);
   const counts = new Float64Array(cellCount(names, shape));
   for (let row = 0; row < rows; row++) {
     let cell = 0;
-    for (const { codes, size } of coded) cell = cell * size + codes[row];
+    for (let axis = 0; axis < shape.length; axis++) cell = cell * shape[axis] + coded[axis][row];
     counts[cell] += weights ? weights[row] : 1;
   }
   return { names, shape, p: normalizeInPlace(counts) };

@@ -19,21 +19,24 @@ export function checkSamples(columns: readonly Samples[], weights?: ArrayLike<nu
   return rows;
 }
 
-/** The largest label, if all are whole numbers from 0 to `limit`. */
-function largestCode(samples: Samples, limit: number): number | undefined {
-  let largest = 0;
-  for (let row = 0; row < samples.length; row++) {
-    const label = samples[row];
-    if (typeof label !== "number" || (label | 0) !== label || label < 0) return undefined;
-    if (label > largest) largest = label;
-  }
-  return largest <= limit ? largest : undefined;
+/** The union of the labels' bits, which is at least the largest; negative unless all are whole numbers from 0. */
+function bitsOf(samples: Samples): number {
+  const isInteger = (label: unknown): boolean => typeof label === "number" && (label | 0) === label;
+  const typed = [Int32Array, Uint32Array, Uint16Array, Uint8Array].some((type) => samples instanceof type);
+  if (!typed && !Array.prototype.every.call(samples, isInteger)) return -1;
+  const labels = samples as ArrayLike<number>;
+  let bits = 0;
+  let row = 0;
+  for (; row + 3 < labels.length; row += 4) bits |= labels[row] | labels[row + 1] | labels[row + 2] | labels[row + 3];
+  for (; row < labels.length; row++) bits |= labels[row];
+  return bits;
 }
 
 /** Numbers the labels. Small whole numbers are used as they are, without a copy. */
 export function encode(samples: Samples): Coded {
-  const largest = largestCode(samples, Math.max(samples.length, 255));
-  if (largest !== undefined) return { codes: samples as ArrayLike<number>, size: largest + 1 };
+  const bits = bitsOf(samples);
+  if (bits >= 0 && bits < Math.max(2 * samples.length, 256))
+    return { codes: samples as ArrayLike<number>, size: bits + 1 };
   const alphabet = new Map<unknown, number>();
   const codes = new Int32Array(samples.length);
   for (let row = 0; row < codes.length; row++) {
@@ -44,7 +47,7 @@ export function encode(samples: Samples): Coded {
   return { codes, size: alphabet.size };
 }
 
-/** Numbers the pairs that occur, in time and memory linear in the rows however many pairs are possible. */
+/** Numbers the pairs that occur, in order of `a`. Time and memory are linear, however many pairs are possible. */
 export function pair(a: Coded, b: Coded): Coded {
   // Chain the rows that share a value of a. Within a chain, b alone tells the pairs apart.
   const head = new Int32Array(a.size).fill(-1);
