@@ -1,4 +1,4 @@
-import { entropyTerm, sumOfEntropyTerms } from "@lwpir/infotheory";
+import { sum, sumOfEntropyTerms } from "@lwpir/infotheory";
 import { addTo, type Output, type Problem } from "./problem.ts";
 
 /** A randomised bottleneck. `chances[x · clusters + u]` is P(u | x). */
@@ -17,9 +17,9 @@ const MAX_STEPS = 100;
 /** The search stops when a step improves I(X; U) − β I(Y; U) by less than this many bits. */
 const TOLERANCE = 1e-4;
 /** Clusters whose posteriors differ by less than this, in L¹ distance times √β, have become one. */
-const SAME = 0.02;
-
-const massOf = (centre: Float64Array): number => centre.reduce((a, b) => a + b);
+const SAME = 0.2;
+/** A cluster this many nats less likely than an input's best is not used for it. */
+const NEGLIGIBLE = 10;
 
 /** P(u, y) for each output. */
 export function centresOf({ secrets }: Problem, outputs: readonly Output[]): Float64Array[] {
@@ -34,7 +34,7 @@ export function centresOf({ secrets }: Problem, outputs: readonly Output[]): Flo
 function distinct(centres: readonly Float64Array[], beta: number): Float64Array[] {
   const kept: { posterior: Float64Array; centre: Float64Array }[] = [];
   for (const centre of centres) {
-    const mass = massOf(centre);
+    const mass = sum(centre);
     if (mass < 1e-9) continue;
     const posterior = centre.map((value) => value / mass);
     const twin = kept.find((other) => {
@@ -56,38 +56,56 @@ function reassign(
   chances: Float64Array,
 ): SoftClusters {
   const clusters = previous.length;
-  const masses = previous.map(massOf);
-  const logPriors = Float64Array.from(masses, Math.log);
-  const logs = new Float64Array(secrets * clusters);
-  previous.forEach((centre, u) =>
-    centre.forEach((p, y) => (logs[y * clusters + u] = beta * Math.log(p / masses[u] || 1e-300))),
-  );
+  const logPriors = new Float64Array(clusters);
+  const logs = new Float64Array(clusters * secrets);
+  for (let u = 0; u < clusters; u++) {
+    const mass = sum(previous[u]);
+    logPriors[u] = Math.log(mass);
+    for (let y = 0; y < secrets; y++) logs[u * secrets + y] = beta * Math.log(previous[u][y] / mass || 1e-300);
+  }
 
-  const sums = new Float64Array(secrets * clusters);
-  const row = new Float64Array(clusters);
-  let noise = 0;
+  const sums = new Float64Array(clusters * secrets);
+  const logits = new Float64Array(clusters);
+  let noiseNats = 0;
   for (let x = 0; x < inputs.length; x++) {
-    const { mass, joint } = inputs[x];
-    row.set(logPriors);
-    for (let i = 0; i < joint.cells.length; i++) {
-      const [p, start] = [joint.masses[i] / mass, joint.cells[i] * clusters];
-      for (let u = 0; u < clusters; u++) row[u] += p * logs[start + u];
-    }
-    let [top, total] = [-Infinity, 0];
-    for (let u = 0; u < clusters; u++) if (row[u] > top) top = row[u];
-    for (let u = 0; u < clusters; u++) total += row[u] = row[u] > top - 16 ? Math.exp(row[u] - top) : 0;
+    const {
+      mass,
+      joint: { cells, masses },
+    } = inputs[x];
+    let top = -Infinity;
     for (let u = 0; u < clusters; u++) {
-      const chance = (chances[x * clusters + u] = row[u] / total);
-      if (chance === 0) continue;
-      noise += mass * entropyTerm(chance);
-      for (let i = 0; i < joint.cells.length; i++) sums[u * secrets + joint.cells[i]] += chance * joint.masses[i];
+      let fit = 0;
+      for (let i = 0; i < cells.length; i++) fit += masses[i] * logs[u * secrets + cells[i]];
+      logits[u] = logPriors[u] + fit / mass;
+      if (logits[u] > top) top = logits[u];
+    }
+    const row = x * clusters;
+    let total = 0;
+    let surprise = 0;
+    for (let u = 0; u < clusters; u++) {
+      const weight = top - logits[u] < NEGLIGIBLE ? Math.exp(logits[u] - top) : 0;
+      if (weight > 0) surprise += weight * (top - logits[u]);
+      total += chances[row + u] = weight;
+    }
+    noiseNats += mass * (Math.log(total) + surprise / total);
+    for (let u = 0; u < clusters; u++) {
+      if (chances[row + u] === 0) continue;
+      const chance = (chances[row + u] /= total);
+      for (let i = 0; i < cells.length; i++) sums[u * secrets + cells[i]] += chance * masses[i];
     }
   }
 
   const centres = previous.map((_, u) => sums.subarray(u * secrets, (u + 1) * secrets));
-  const outputBits = sumOfEntropyTerms(Float64Array.from(centres, massOf));
+  const outputBits = sumOfEntropyTerms(Float64Array.from(centres, sum));
   const relevanceBits = Math.max(0, privateBits + outputBits - sumOfEntropyTerms(sums));
-  return { beta, clusters, chances, centres, compressionBits: Math.max(0, outputBits - noise), relevanceBits };
+  return {
+    beta,
+    clusters,
+    chances,
+    centres,
+    compressionBits: Math.max(0, outputBits - noiseNats / Math.LN2),
+    relevanceBits,
+  };
 }
 
 /** A local minimum of I(X; U) − β I(Y; U) near the centres `start` (Tishby, Pereira and Bialek 1999). */

@@ -23,10 +23,11 @@ function twoRounds(beta: number): [distortion: number, sumLeakage: number] {
 }
 
 function binaryChart(): Chart {
-  const two = unit.map(twoRounds);
+  // At β = 0 an erasure also gives the bit away, and the distortion jumps to 0.
+  const two = unit.slice(1).map(twoRounds);
   return {
     title: `The binary example, p = ${P}`,
-    x: { label: "B's erasure distortion" },
+    x: { label: "B's erasure distortion", domain: [0.35, 1] },
     y: { label: "Sum leakage (bits)" },
     series: [
       {

@@ -32,9 +32,9 @@ export function freshName(name: string, groups: readonly Group[]): string {
   return groups.some(({ columns }) => columns.includes(name)) ? freshName(`${name}_`, groups) : name;
 }
 
-/** `count` evenly spaced numbers from `low` to `high`. */
-export function evenly(low: number, high: number, count: number): number[] {
-  return range(count).map((i) => low + ((high - low) * i) / (count - 1));
+/** `count` utilities from `low` to `high` bits. Leakage is flat and then steep, so they crowd towards the end. */
+export function utilitiesToPlot(low: number, high: number, count: number): number[] {
+  return range(count).map((i) => Math.max(0, high - (high - low) * (1 - i / (count - 1)) ** 2.5));
 }
 
 /** Saves a mechanism for `apply`. */

@@ -5,7 +5,15 @@ import type { Series } from "@lwpir/io/plot";
 import { print, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { readGroups, rowsLine, type Groups } from "./groups.ts";
-import { checkApart, evenly, freshName, jointOf, saveMechanism, savePlot, type FunnelOptions } from "./common.ts";
+import {
+  checkApart,
+  utilitiesToPlot,
+  freshName,
+  jointOf,
+  saveMechanism,
+  savePlot,
+  type FunnelOptions,
+} from "./common.ts";
 
 interface Options extends FunnelOptions {
   readonly publicA: string[];
@@ -42,8 +50,7 @@ async function curves(source: Joint, options: Options, report: (fraction: number
   const [known, all] = [mutualInformation(source, "x1", "x2"), jointEntropy(source, "x1")];
   const most = Math.max(...options.utility.filter((_, round) => round % 2 === 0));
   const points: Found[][] = [];
-  for (const rest of evenly(1, 0, PLOT_POINTS)) {
-    const target = all - (all - known) * rest ** 2;
+  for (const target of utilitiesToPlot(known, all, PLOT_POINTS)) {
     const utility = options.utility.map((bits, round) => (round % 2 ? bits : target * (most ? bits / most : 1)));
     points.push(await search(source, utility, options, (fraction) => report((points.length + fraction) / PLOT_POINTS)));
   }

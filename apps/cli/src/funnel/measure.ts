@@ -54,5 +54,6 @@ export async function measure(path: string, options: Options): Promise<void> {
     table([[`Best guess of ${X}`, "share right"], ["blind", plain.blindGuess], [`from ${Y}`, plain.guess], ...guesses]),
     rowsLine(data),
     sparse && sparseWarning(main),
+    sparse && options.weight !== undefined && "If the weights count observations, use --count instead.",
   );
 }

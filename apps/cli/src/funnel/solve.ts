@@ -4,7 +4,7 @@ import type { Series } from "@lwpir/io/plot";
 import { figure, print, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { readGroups, rowsLine } from "./groups.ts";
-import { checkApart, evenly, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
+import { checkApart, utilitiesToPlot, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
 
 interface Options extends FunnelOptions {
   readonly public: string[];
@@ -24,8 +24,7 @@ const pointOf = ({ utilityBits, leakageBits }: Funnel): [number, number] => [uti
 
 async function curves(joint: Joint, { method, seed }: Options, report: (fraction: number) => void): Promise<Series[]> {
   const [known, all] = [mutualInformation(joint, "x", "z"), jointEntropy(joint, "x")];
-  // The curve is flat and then steep, so the points crowd towards its end.
-  const utilities = evenly(1, 0, 12).map((rest) => all - (all - known) * rest ** 2);
+  const utilities = utilitiesToPlot(known, all, 14);
   const series: Series[] = [];
   for (const each of new Set(["greedy", method] as const)) {
     const points: [number, number][] = [];
