@@ -1,6 +1,15 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { range, seededRandom, standardNormal } from "@lwpir/infotheory";
-import { countsOf, frequencyTable, measureCodec, RangeDecoder, RangeEncoder } from "@lwpir/retrieval/codec";
+import {
+  countsOf,
+  frequencyTable,
+  measureCodec,
+  RangeDecoder,
+  RangeEncoder,
+  type CodecScheme,
+} from "@lwpir/retrieval/codec";
+import { parseScheme } from "@lwpir/retrieval/file";
 import fc from "fast-check";
 import { loadBackend, tf } from "../index.ts";
 import { quantizerOf, storeContext } from "./context.ts";
@@ -93,4 +102,17 @@ test("the rate's gradient matches finite differences", () => {
     .grad(bits)(tf.tensor(latents, [1, 5]))
     .dataSync();
   gradient.forEach((slope, i) => expect(slope).toBeCloseTo((at(i, 0.005) - at(i, -0.005)) / 0.01, 2));
+});
+
+test("a version 1 scheme still reads the answer that it first wrote", async () => {
+  const scheme = parseScheme(readFileSync(new URL("scheme-v1.json", import.meta.url), "utf8")) as CodecScheme;
+  const files = await networkCodec(scheme.codecs[0], scheme.shape).decode(
+    Buffer.from("326420e6754a4abff0", "hex"),
+    range(4),
+  );
+  // These twelve numbers were encoded, with steps of 0.1.
+  const errors = [1, 2, 3, -2, 0.5, 1, 0, -3, 2.5, 3, 1, -1].map((x, i) =>
+    Math.abs(files[Math.floor(i / 3)][i % 3] - x),
+  );
+  expect(Math.max(...errors)).toBeLessThan(0.09);
 });

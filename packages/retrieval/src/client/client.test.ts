@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { hash } from "node:crypto";
 import { once } from "node:events";
 import { createServer as createHttpServer, type ServerResponse } from "node:http";
@@ -193,4 +194,10 @@ test("a file that is not listed costs one query, like any other; a name with ../
   await expect(client.get("other.txt")).rejects.toThrow('no file "other.txt"');
   await expect(client.get(12)).rejects.toThrow("index from 0 to 11");
   expect(queries()).toHaveLength(2);
+});
+
+test("a site exported in version 1 still opens", async () => {
+  const stored: Record<string, string> = JSON.parse(readFileSync(new URL("site-v1.json", import.meta.url), "utf8"));
+  site = new Map(Object.entries(stored).map(([path, bytes]) => [path, Buffer.from(bytes, "latin1")]));
+  expect(text(await (await connect(url)).get("c"))).toBe("three");
 });
