@@ -343,7 +343,11 @@ importers:
         specifier: ^15.0.0
         version: 15.0.12
 
-  tooling/jest: {}
+  tooling/jest:
+    dependencies:
+      jest-environment-node:
+        specifier: 30.5.2
+        version: 30.5.2
 
 packages:
 
