@@ -92,6 +92,16 @@ test("a histogram has the declared cells and no others, and noise in the empty o
   expect(Math.abs(variance - (2 * Math.E) / (Math.E - 1) ** 2)).toBeLessThan(0.2);
 });
 
+test("without declared cells, a value that one person holds is listed with chance at most δ", () => {
+  const rows = ["rare", ...Array(50).fill("b"), ...Array(50).fill("a")];
+  // By hand: e^−3/(1 + e^−1) = 0.036 is the first such chance below 0.05, so the threshold is 4.
+  const listed = () => dp.privateHistogram(rows, { ...options, delta: 0.05 }).labels;
+  expect(moments(4000, () => Number(listed().includes("rare"))).mean).toBeCloseTo(0.0364, 2);
+  expect(dp.privateHistogram(rows, { ...exact, delta: 1e-9 })).toMatchObject({ labels: ["a", "b"], threshold: 2 });
+  const budget = dp.createBudget({ epsilon: 1 });
+  expect(() => dp.privateHistogram(rows, { ...options, delta: 1e-9, budget })).toThrow("must be declared");
+});
+
 test("bins hold their lower edge, and the last its upper edge too", () => {
   const histogram = dp.privateHistogram([0, 0.3, 0.299, 0.7, 1, 1.01, NaN], { ...exact, bounds: [0, 1] });
   expect(histogram).toMatchObject({ value: [1, 0, 1, 1, 0, 0, 0, 1, 0, 1], leftOut: { value: 2 } });

@@ -3,7 +3,7 @@ export { heavyHitters, nextRound, roundSizes } from "./bootstrap.ts";
 export { calibrate, type Group, type RawEstimate } from "./calibrate.ts";
 export { createClient, type Client } from "./client.ts";
 export { combine } from "./combine.ts";
-export type { Domain, Item } from "./domain.ts";
+export { domainSize, type Domain, type Item } from "./domain.ts";
 export type { Tier } from "./krr.ts";
 export { guarantee, type Guarantee } from "./mechanisms.ts";
 export { relaxedMechanisms, type MechanismName, type Parameters, type Settings } from "./parameters.ts";

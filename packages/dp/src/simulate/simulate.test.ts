@@ -1,14 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { range, seededRandom, sum } from "@lwpir/infotheory";
-import {
-  meanErrors,
-  methods,
-  population,
-  simulate,
-  simulateRounds,
-  symptomReports,
-  testDistribution,
-} from "./index.ts";
+import { seededRandom, sum } from "@lwpir/infotheory";
+import { methods, population, simulate, simulateRounds, symptomReports, testDistribution } from "./index.ts";
 
 const random = seededRandom(1);
 
@@ -35,8 +27,7 @@ test("symptom reports have fever as often as the conditions imply", () => {
 
 test.each(methods)("%s errs ten times less with ten times the people", (method) => {
   const truth = testDistribution("zipf", 64, random);
-  const error = (people: number) =>
-    meanErrors(range(6).map(() => simulate(method, { truth, people, epsilon: 1 }, random))).raw;
+  const error = (people: number) => simulate(method, { truth, people, epsilon: 1, runs: 6 }, random).raw;
   expect(Math.abs(Math.log(error(1000) / error(10_000) / 10))).toBeLessThan(0.7);
 });
 

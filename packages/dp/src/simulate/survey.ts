@@ -1,7 +1,6 @@
 import { range, sum, type Distribution, type Random } from "@lwpir/infotheory";
 import { checkWhole, show } from "../checks.ts";
 import {
-  bestMechanism,
   calibrate,
   combine,
   createAggregator,
@@ -32,6 +31,8 @@ export interface Survey {
   readonly epsilon: number;
   /** The number of rounds of `bootstrap`: 5 by default. */
   readonly rounds?: number;
+  /** How many independent runs to average over: 1 by default. */
+  readonly runs?: number;
 }
 
 /** Squared distances from the true distribution, before and after each kind of post-processing. */
@@ -50,7 +51,7 @@ function settingsOf(method: Exclude<Method, "bootstrap">, { truth, epsilon }: Su
   const everyTenth = (): number[] => range(Math.ceil(domain / 10)).map((i) => domain - 1 - 10 * i);
   switch (method) {
     case "default":
-      return { domain, epsilon, mechanism: bestMechanism(domain, epsilon) };
+      return { domain, epsilon };
     case "split":
       return { domain, epsilon, mechanism: method, heavy: heavyHitters(truth) };
     case "oracle":
@@ -101,8 +102,7 @@ export interface Round {
   readonly combined: Errors;
 }
 
-/** The iterative bootstrap: a small round of the default mechanism, then ever larger split rounds of fresh people. */
-export function simulateRounds({ truth, people, epsilon, rounds = 5 }: Survey, random: Random): Round[] {
+function runRounds({ truth, people, epsilon, rounds = 5 }: Survey, random: Random): Round[] {
   const asked: Aggregator[] = [];
   return roundSizes(people, rounds).map((size, round) => {
     const aggregator = collect(round === 0 ? { domain: truth.length, epsilon } : nextRound(asked), truth, size, random);
@@ -117,19 +117,39 @@ export function simulateRounds({ truth, people, epsilon, rounds = 5 }: Survey, r
   });
 }
 
-/** The errors of one run of a survey, through the real clients and aggregators. */
+function repeat<T>({ people, runs = 1 }: Survey, run: () => T): T[] {
+  checkWhole("the number of people", people, 1);
+  checkWhole("the number of runs", runs, 1);
+  return range(runs).map(run);
+}
+
+function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+function meanErrors(runs: readonly Errors[]): Errors {
+  const meanOf = (kind: keyof Errors): number => mean(runs.map((run) => run[kind]));
+  return { raw: meanOf("raw"), projected: meanOf("projected"), calibrated: meanOf("calibrated") };
+}
+
+/** The iterative bootstrap: a small round of the default mechanism, then ever larger split rounds of fresh people. */
+export function simulateRounds(survey: Survey, random: Random): Round[] {
+  const runs = repeat(survey, () => runRounds(survey, random));
+  return runs[0].map(({ people }, r) => ({
+    people,
+    heavy: mean(runs.map((run) => run[r].heavy)),
+    alone: meanErrors(runs.map((run) => run[r].alone)),
+    combined: meanErrors(runs.map((run) => run[r].combined)),
+  }));
+}
+
+/** The errors of a survey that is run through the real clients and aggregators. */
 export function simulate(method: Method, survey: Survey, random: Random): Errors {
   if (!methods.includes(method)) {
     throw new RangeError(`the method is ${show(method)}, but must be one of ${methods.join(", ")}`);
   }
-  const { truth, people } = survey;
-  checkWhole("the number of people", people, 1);
   if (method === "bootstrap") return (simulateRounds(survey, random).at(-1) as Round).combined;
-  return errorsOf(collect(settingsOf(method, survey), truth, people, random).rawEstimate(), truth);
-}
-
-/** The mean of each kind of error over several runs. */
-export function meanErrors(runs: readonly Errors[]): Errors {
-  const mean = (kind: keyof Errors): number => sum(runs.map((run) => run[kind])) / runs.length;
-  return { raw: mean("raw"), projected: mean("projected"), calibrated: mean("calibrated") };
+  const { truth, people } = survey;
+  const settings = settingsOf(method, survey);
+  return meanErrors(repeat(survey, () => errorsOf(collect(settings, truth, people, random).rawEstimate(), truth)));
 }
