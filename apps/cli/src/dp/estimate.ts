@@ -39,7 +39,11 @@ function largest(shares: Float64Array, most: number): number[] {
 function sharesChart(shares: Float64Array, errors?: Float64Array): Chart {
   const items = largest(shares, POINTS_PLOTTED).sort((a, b) => a - b);
   const name = errors ? "unbiased estimate, ± 2 standard errors" : "estimate";
-  const band = errors && items.map((x) => [x, shares[x] - 2 * errors[x], shares[x] + 2 * errors[x]] as const);
+  const band =
+    errors &&
+    items.flatMap((x) =>
+      [x - 0.5, x + 0.5].map((edge) => [edge, shares[x] - 2 * errors[x], shares[x] + 2 * errors[x]] as const),
+    );
   return {
     title: items.length < shares.length ? `The ${items.length} largest shares` : undefined,
     x: { label: "item, in domain order" },

@@ -36,12 +36,13 @@ function checkReports({ count, words }: Reports, largest: readonly number[]): vo
   if (words.length !== count * largest.length) {
     throw new RangeError(`${count} reports must have ${count * largest.length} words, but these have ${words.length}`);
   }
-  largest.forEach((limit, w) => {
-    if (limit === 0xffffffff) return;
+  for (let w = 0; w < largest.length; w++) {
+    const limit = largest[w];
+    if (limit === 0xffffffff) continue;
     for (let i = w; i < words.length; i += largest.length) {
       if (words[i] > limit) throw new RangeError(`a report holds ${words[i]} where the most possible is ${limit}`);
     }
-  });
+  }
 }
 
 /** An aggregator with no reports yet. */

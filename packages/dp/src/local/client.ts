@@ -1,5 +1,5 @@
 import { secureRandom, type Random } from "@lwpir/infotheory";
-import { itemIndex, type Item } from "./domain.ts";
+import { domainSize, isPosition, itemIndex, type Item } from "./domain.ts";
 import { protocolFor } from "./mechanisms.ts";
 import { resolveSettings, type Parameters, type Settings } from "./parameters.ts";
 import type { Reports } from "./reports.ts";
@@ -24,17 +24,22 @@ const PIECE = 16_384;
 export function createClient(settings: Settings, random: Random = secureRandom()): Client {
   const parameters = resolveSettings(settings);
   const protocol = protocolFor(parameters);
+  const k = domainSize(parameters.domain);
   const indexOf = itemIndex(parameters.domain);
   const length = protocol.largestReport.length;
+  const positions = new Int32Array(Math.ceil(PIECE / length));
 
   function randomizeRange(items: ArrayLike<Item>, from: number, to: number): Reports {
     // Text is array-like too, and would be taken for its letters.
     if (typeof items === "string") throw new RangeError("items must be a list; use randomize for a single one");
     const words = new Uint32Array((to - from) * length);
-    const positions = new Int32Array(Math.min(to - from, Math.ceil(PIECE / length)));
     for (let start = from; start < to; start += positions.length) {
       const count = Math.min(positions.length, to - start);
-      for (let i = 0; i < count; i++) positions[i] = indexOf(items[start + i]);
+      for (let i = 0; i < count; i++) {
+        const item = items[start + i];
+        // Calling the closure for every item would take as long as randomizing it.
+        positions[i] = isPosition(item, k) ? item : indexOf(item);
+      }
       const offset = (start - from) * length;
       protocol.randomize(positions.subarray(0, count), words.subarray(offset, offset + count * length), random);
     }

@@ -7,7 +7,7 @@ export type Domain = number | readonly string[];
 export type Item = number | string;
 
 /** The most items that a domain may have. */
-export const LARGEST_DOMAIN = 2 ** 22;
+const LARGEST_DOMAIN = 2 ** 22;
 
 /** The number of items in a domain, which must be from 2 to 4,194,304. */
 export function domainSize(domain: Domain): number {
@@ -16,13 +16,18 @@ export function domainSize(domain: Domain): number {
   return k;
 }
 
+/** Whether an item is given as a position among k. */
+export function isPosition(item: Item, k: number): item is number {
+  return typeof item === "number" && item >>> 0 === item && item < k;
+}
+
 /** The way from items to their positions. It throws for a value outside the domain. */
 export function itemIndex(domain: Domain): (item: Item) => number {
   const k = domainSize(domain);
   const positions = typeof domain === "number" ? undefined : indexLabels(domain);
   return (item) => {
-    if (typeof item === "number" && item >>> 0 === item && item < k) return item;
-    const position = positions?.get(item as string);
+    if (isPosition(item, k)) return item;
+    const position = positions?.get(item);
     if (position !== undefined) return position;
     const allowed = positions ? `the labels ${show(domain)}` : `the whole numbers 0 to ${k - 1}`;
     throw new RangeError(`${show(item)} is outside the domain, which is ${allowed}`);

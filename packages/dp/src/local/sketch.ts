@@ -1,7 +1,7 @@
 import { powerOfTwoFrom, randomWords, WORD, type Protocol } from "./protocol.ts";
 import { supportEstimator, type Rates } from "./support.ts";
 import { hadamardTransform, parity } from "./transform.ts";
-import { fillBiased, optimisedRates, tallyBits, writeBit } from "./unary.ts";
+import { fillBiased, optimisedRates, writeBit } from "./unary.ts";
 
 /** For each width m, the irreducible polynomial that makes the numbers below m a field. */
 const MODULI = new Map([
@@ -91,7 +91,12 @@ export function countMeanSketch(k: number, epsilon: number, width: number): Prot
     },
     tally(reports, counts) {
       for (let start = 0; start < reports.length; start += length) {
-        tallyBits(reports, start + 1, length - 1, counts, reports[start] * width);
+        for (let w = 1; w < length; w++) {
+          // Each report has a row of its own, so its 1 bits are visited one by one.
+          const top = reports[start] * width + 32 * w - 1;
+          for (let rest = reports[start + w] | 0; rest !== 0; rest &= rest - 1)
+            counts[top - Math.clz32(rest & -rest)]++;
+        }
       }
     },
     ...supportEstimator(() => rates, support),

@@ -48,17 +48,25 @@ export function writeBit(words: Uint32Array, start: number, bit: number, set: bo
   words[w] = (words[w] & ~(1 << bit)) | (Number(set) << bit);
 }
 
-/** Adds each 1 bit of `length` words from `start` to its counter, counting from `first`. */
-export function tallyBits(
-  words: Uint32Array,
-  start: number,
-  length: number,
-  counts: Float64Array,
-  first: number,
-): void {
-  for (let w = 0; w < length; w++) {
-    const top = first + 32 * w + 31;
-    for (let rest = words[start + w] | 0; rest !== 0; rest &= rest - 1) counts[top - Math.clz32(rest & -rest)]++;
+/** Counts each bit over vectors of `length` words. Each byte of a lane counts one bit, of up to 255 vectors. */
+function tallyVectors(words: Uint32Array, length: number, counts: Float64Array): void {
+  const LOW_BITS = 0x01010101;
+  for (let start = 0; start < words.length; start += 255 * length) {
+    const end = Math.min(words.length, start + 255 * length);
+    for (let w = 0; w < length; w++) {
+      for (let shift = 0; shift < 8; shift += 2) {
+        let even = 0;
+        let odd = 0;
+        for (let i = start + w; i < end; i += length) {
+          even = (even + ((words[i] >> shift) & LOW_BITS)) | 0;
+          odd = (odd + ((words[i] >> (shift + 1)) & LOW_BITS)) | 0;
+        }
+        for (let bit = 32 * w + shift; even !== 0 || odd !== 0; bit += 8, even >>>= 8, odd >>>= 8) {
+          if (even & 255) counts[bit] += even & 255;
+          if (odd & 255) counts[bit + 1] += odd & 255;
+        }
+      }
+    }
   }
 }
 
@@ -77,9 +85,7 @@ export function unary(k: number, rates: Rates): Protocol {
         reports[(i + 1) * length - 1] &= lastMask;
       }
     },
-    tally(reports, counts) {
-      for (let start = 0; start < reports.length; start += length) tallyBits(reports, start, length, counts, 0);
-    },
+    tally: (reports, counts) => tallyVectors(reports, length, counts),
     ...supportEstimator(() => rates),
   };
 }
