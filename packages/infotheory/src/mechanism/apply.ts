@@ -19,8 +19,13 @@ type Row = readonly Cell[];
 /**
  * A network's forward pass. Each row of `codes` has one entry for each of `featuresRead`: a number, or a label's
  * index. The result holds, row by row and feature by feature, the chance of releasing each of the feature's values.
+ * `random` supplies the network's noise.
  */
-export type ForwardPass = (mechanism: NetworkMechanism, codes: readonly ArrayLike<number>[]) => Float32Array;
+export type ForwardPass = (
+  mechanism: NetworkMechanism,
+  codes: readonly ArrayLike<number>[],
+  random: Random,
+) => Float32Array;
 
 /** How a mechanism is applied. */
 export interface ApplyOptions {
@@ -90,7 +95,7 @@ function networkReleaser(mechanism: NetworkMechanism, random: Random, forward?: 
       const batch = rows.slice(first, first + NETWORK_BATCH);
       const codes = batch.map((row) => encoders.map((encode, i) => encode(row[positions[i]])));
       const known = codes.filter(isKnown);
-      const chances = known.length > 0 ? forward(mechanism, known) : new Float32Array();
+      const chances = known.length > 0 ? forward(mechanism, known, random) : new Float32Array();
       let end = 0;
       const draw = ({ values }: Feature): Cell =>
         values[drawOffset(chances, (end += values.length) - values.length, values.length, random)];

@@ -60,6 +60,7 @@ const network: NetworkMechanism = {
     { name: "job", values: ["nurse", "miner"] },
   ],
   layers: [{ weights: [0], bias: [0] }],
+  noise: 0,
   bypass: 0,
 };
 

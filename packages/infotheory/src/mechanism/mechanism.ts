@@ -70,6 +70,8 @@ export interface NetworkMechanism extends Common {
   readonly features: readonly Feature[];
   /** The private column, if the network reads it. */
   readonly secret?: LabelFeature;
+  /** How many random numbers the network reads with each row. They let it change several columns together. */
+  readonly noise: number;
   readonly layers: readonly Layer[];
   /** The chance that a cell bypasses the network, which trims the distortion to its budget. */
   readonly bypass: number;

@@ -57,7 +57,7 @@ function isFeature(feature: Feature): boolean {
 }
 
 function checkNetwork(mechanism: NetworkMechanism): void {
-  const { hides, features, secret, layers, bypass } = mechanism;
+  const { hides, features, secret, noise, layers, bypass } = mechanism;
   need(isList(features, isFeature), "each feature must have a name and distinct values");
   need(secret === undefined || (isFeature(secret) && !isNumeric(secret)), "the secret must have a name and labels");
   need(areNames(featuresRead(mechanism).map(({ name }) => name)), "a column is listed twice");
@@ -65,6 +65,7 @@ function checkNetwork(mechanism: NetworkMechanism): void {
   const isLayer = ({ weights, bias }: Layer): boolean =>
     isList(weights, Number.isFinite) && isList(bias, Number.isFinite);
   need(isList(layers, isLayer), "each layer must have finite weights and biases");
+  need(Number.isInteger(noise) && noise >= 0, "noise must be a whole number");
   need(Number.isFinite(bypass) && bypass >= 0 && bypass <= 1, "bypass must be from 0 to 1");
 }
 
