@@ -1,2 +1,3 @@
-export { trainCurve, trainScheme, type Trained, type TrainOptions } from "./lwpir/train.ts";
 export { trainByThesisRecipe } from "./lwpir/baseline.ts";
+export type { TrainOptions } from "./lwpir/options.ts";
+export { trainCurve, trainScheme, type Trained } from "./lwpir/train.ts";

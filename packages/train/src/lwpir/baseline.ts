@@ -2,9 +2,10 @@ import { seededRandom } from "@lwpir/infotheory";
 import { loadBackend } from "@lwpir/models";
 import { checkBudget, evaluate, priorOver, type BitSource, type Budget } from "@lwpir/retrieval";
 import { playContest } from "./contest.ts";
+import type { TrainOptions } from "./options.ts";
 import { THESIS_RECIPE } from "./recipes.ts";
 import { withinBudget } from "./repair.ts";
-import type { Trained, TrainOptions } from "./train.ts";
+import type { Trained } from "./train.ts";
 
 /**
  * Trains as the thesis does, for comparison: one replica from a random start, with four queries, fixed penalty weights

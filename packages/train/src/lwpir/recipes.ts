@@ -10,6 +10,9 @@ export const DEFAULT_RECIPE: Recipe = {
   leakage: { stiffness: 30, growth: 2 },
 };
 
+/** For a game whose answers will be mixed afterwards, so that its privatizer need not settle finely. */
+export const SHORT_RECIPE: Recipe = { ...DEFAULT_RECIPE, steps: 250 };
+
 /** Hærem's optimisers and fixed penalty weights. The thesis gives neither the weights nor the steps, so those are ours. */
 export const THESIS_RECIPE: Recipe = {
   steps: 2000,

@@ -1,6 +1,6 @@
 import { range } from "@lwpir/infotheory";
 import { liftTable, type BitSource, type Subset } from "@lwpir/retrieval";
-import { frontierOf, hullSlopes, type Menu } from "@lwpir/theory";
+import { hullSlopes, type AnswerTable } from "@lwpir/theory";
 import { polish } from "./polish.ts";
 import { bestOf, remember, type Repertoire } from "./warm-up.ts";
 
@@ -34,14 +34,6 @@ export function polishRepertoire(repertoire: Repertoire): void {
 }
 
 /** Each subset's best learned answers, as tables over whole databases. */
-export function answersFor(source: BitSource, subset: Subset, repertoire: Repertoire): ReturnType<Menu["answers"]>[] {
+export function answersFor(source: BitSource, subset: Subset, repertoire: Repertoire): AnswerTable[] {
   return bestOf(repertoire).map((quantizer) => ({ ...quantizer, table: liftTable(source, subset, quantizer.table) }));
-}
-
-/** What the linear program may mix. */
-export function menusOf(source: BitSource, subsets: readonly Subset[], repertoireOf: Lookup): Menu[] {
-  return subsets.map((subset) => ({
-    files: subset.files,
-    answers: frontierOf(answersFor(source, subset, repertoireOf(subset))),
-  }));
 }
