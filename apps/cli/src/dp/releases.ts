@@ -57,7 +57,7 @@ async function run<Row, Result extends { leftOut: Noisy }>(
   const { value, interval } = result.leftOut;
   // Twice the margin, so that noise alone seldom raises it.
   if (interval[0] > value / 2) {
-    console.error(`warning: about ${value} rows were left out, as empty, unreadable or not among the declared values`);
+    console.error(`warning: rows left out as empty, unreadable or not among the declared values: about ${value}`);
   }
   print(
     options,
