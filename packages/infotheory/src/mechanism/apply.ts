@@ -51,6 +51,8 @@ export class UnseenValueError extends RangeError {
   }
 }
 
+const pick = (row: Row, positions: readonly number[]): Row => positions.map((position) => row[position]);
+
 /** Gives each row its released cells, or undefined if it holds something unseen. */
 type Releaser = (rows: readonly Row[], positions: readonly number[]) => (Row | undefined)[];
 
@@ -139,9 +141,8 @@ export function sanitizer(
     const kept = columnPositions(data.columns, keep);
     const rows: Row[] = [];
     release(data.rows, positions).forEach((cells, i) => {
-      const pick = (position: number): Cell => data.rows[i][position];
-      if (cells) rows.push(kept.length === 0 ? cells : [...cells, ...kept.map(pick)]);
-      else if (unseen !== "drop") throw unseenError(mechanism, i, positions.map(pick));
+      if (cells) rows.push(kept.length === 0 ? cells : cells.concat(pick(data.rows[i], kept)));
+      else if (unseen !== "drop") throw unseenError(mechanism, i, pick(data.rows[i], positions));
     });
     return { columns, rows };
   };

@@ -1,4 +1,4 @@
-import { dot, max, normalize, range, sum } from "@lwpir/infotheory";
+import { dot, leastDistortions, max, normalize, range, sum } from "@lwpir/infotheory";
 
 /** Hide a private Y by releasing a random X̂ in place of a public X. */
 export interface GapProblem {
@@ -40,25 +40,6 @@ export interface Instance {
   readonly cost: (x: number, output: number) => number;
 }
 
-function checkMatrix(name: string, matrix: readonly ArrayLike<number>[]): void {
-  if (!(matrix[0]?.length > 0) || matrix.some((row) => row.length !== matrix[0].length)) {
-    throw new RangeError(`${name} must have at least one entry, and rows of one length`);
-  }
-}
-
-function checkDistortion(distortion: readonly ArrayLike<number>[], inputs: number): void {
-  checkMatrix("the distortion matrix", distortion);
-  if (distortion.length !== inputs) {
-    throw new RangeError(`the distortion matrix has ${distortion.length} rows but there are ${inputs} public values`);
-  }
-  distortion.forEach((row, x) => {
-    const costs = Array.from(row);
-    if (!costs.every((cost) => cost >= 0) || !costs.some(Number.isFinite)) {
-      throw new RangeError(`row ${x} of the distortion matrix must have no negative entry, and a finite one`);
-    }
-  });
-}
-
 /** Throws unless `budget` is a distortion that could be asked for. */
 export function checkBudget(budget: number, least = 0): void {
   // The least distortion is a rounded sum, which the same number typed by hand may miss.
@@ -74,8 +55,11 @@ function balancedGains(prior: readonly number[]): number[] {
 
 /** Checks a problem and normalises its joint distribution. */
 export function instanceOf({ joint: weights, distortion, balanced }: GapProblem): Instance {
-  checkMatrix("the joint distribution", weights);
-  if (distortion) checkDistortion(distortion, weights.length);
+  if (!(weights[0]?.length > 0) || weights.some((row) => row.length !== weights[0].length)) {
+    throw new RangeError("the joint distribution must have at least one entry, and rows of one length");
+  }
+  const stranded = distortion ? leastDistortions(weights.length, distortion).indexOf(Infinity) : -1;
+  if (stranded >= 0) throw new RangeError(`distortion row ${stranded} forbids every release`);
   const secrets = weights[0].length;
   const cells = new Float64Array(weights.length * secrets);
   weights.forEach((row, x) => cells.set(row, x * secrets));
@@ -103,11 +87,6 @@ export function mapAttack(joint: readonly ArrayLike<number>[]): Attack {
 }
 
 /** Exact figures of a privatizer, against adversaries who know it and the joint distribution. */
-export function evaluatePrivatizer(problem: GapProblem, privatizer: Privatizer): GapFigures {
-  return figuresOf(instanceOf(problem), privatizer);
-}
-
-/** `evaluatePrivatizer` for a checked problem. */
 export function figuresOf({ joint, prior, outputs, cost }: Instance, privatizer: Privatizer): GapFigures {
   const released = range(outputs).map(() => prior.map(() => 0));
   let distortion = 0;

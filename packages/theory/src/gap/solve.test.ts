@@ -1,9 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { range, seededRandom } from "@lwpir/infotheory";
+import { hammingDistortion, range, seededRandom } from "@lwpir/infotheory";
 import fc from "fast-check";
 import { gapCurve, solveGap } from "./index.ts";
-
-const hamming = (n: number) => range(n).map((i) => range(n).map((j) => (i === j ? 0 : 1)));
 
 // A fair X, and Y = X ⊕ N with P(N = 1) = 1/4.
 const thesis = [
@@ -12,7 +10,7 @@ const thesis = [
 ];
 
 test.each([0, 0.1, 0.15, 0.25, 0.6])("the thesis's case is max(0.5, 0.75 − D) at D = %d", async (budget) => {
-  for (const distortion of [undefined, hamming(2)]) {
+  for (const distortion of [undefined, hammingDistortion(2)]) {
     const solution = await solveGap({ joint: thesis, distortion }, budget);
     expect(solution.certificate.lower).toBeCloseTo(Math.max(0.5, 0.75 - budget), 9);
     expect(solution.accuracy).toBeCloseTo(Math.max(0.5, 0.75 - budget), 9);
@@ -77,7 +75,10 @@ test("levelling agrees with GLPK, and seeing the private value never hurts", asy
   await fc.assert(
     fc.asyncProperty(counts, fc.nat(40), fc.boolean(), async (joint, percent, balanced) => {
       const levelled = await solveGap({ joint, balanced }, percent / 100);
-      const programmed = await solveGap({ joint, balanced, distortion: hamming(joint.length) }, percent / 100);
+      const programmed = await solveGap(
+        { joint, balanced, distortion: hammingDistortion(joint.length) },
+        percent / 100,
+      );
       const independent = await solveGap({ joint, balanced, independent: true }, percent / 100);
       expect(levelled.certificate.upper).toBeCloseTo(programmed.certificate.upper, 8);
       expect(levelled.distortion).toBeCloseTo(programmed.distortion, 8);
@@ -124,8 +125,8 @@ test.each([
   [lopsided, 0.1, "at least 0.1875"],
   [{ joint: thesis }, NaN, "budget is NaN"],
   [{ joint: [[1, 2], [3]] }, 0, "rows of one length"],
-  [{ joint: thesis, distortion: [[0, 1]] }, 0, "has 1 rows but there are 2"],
-  [{ joint: thesis, distortion: [[0], [-1]] }, 0, "no negative entry"],
+  [{ joint: thesis, distortion: [[0, 1]] }, 0, "has 2 outcomes but"],
+  [{ joint: thesis, distortion: [[0], [-1]] }, 0, "holds -1"],
 ])("a bad problem is refused with its cause (%#)", async (problem, budget, cause) => {
   await expect(solveGap(problem, budget)).rejects.toThrow(cause);
 });

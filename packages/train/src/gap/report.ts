@@ -37,6 +37,7 @@ export interface ReportOptions {
 /** 97.5% of a normal distribution lies below this many deviations. */
 const Z = 1.96;
 const MIN_HELD_OUT = 20;
+const MAX_HELD_OUT = 50_000;
 
 function best(attackers: readonly Attack[]): Attack {
   return {
@@ -83,14 +84,17 @@ function measureDistortion(
 }
 
 /**
- * Prepares to report on network mechanisms that were trained on `split.training`. For each, the returned function
+ * Prepares to report on network mechanisms that were trained on `whole.training`. For each, the returned function
  * sanitises both parts as `apply` would, trains fresh attackers on the first, and measures on the held-out one.
+ * It uses at most the first 200,000 and 50,000 of their rows.
  */
 export async function networkReporter(
-  split: Split,
+  whole: Split,
   roles: Roles,
   { metric = "cells", target, seed = 0 }: ReportOptions = {},
 ): Promise<(mechanism: NetworkMechanism) => Promise<NetworkReport>> {
+  const first = ({ columns, rows }: Dataset, count: number): Dataset => ({ columns, rows: rows.slice(0, count) });
+  const split = { training: first(whole.training, 4 * MAX_HELD_OUT), heldOut: first(whole.heldOut, MAX_HELD_OUT) };
   const rows = split.heldOut.rows.length;
   if (rows < MIN_HELD_OUT) {
     throw new RangeError(

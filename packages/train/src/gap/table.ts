@@ -1,4 +1,4 @@
-import { dot, range, seededRandom, sum, weightedSampler } from "@lwpir/infotheory";
+import { dot, hammingDistortion, range, seededRandom, sum, weightedSampler } from "@lwpir/infotheory";
 import type { TableMechanism } from "@lwpir/infotheory/mechanism";
 import { adversaryLoss, loadBackend, tf, type Tf } from "@lwpir/models";
 import { tableAdversary, tablePrivatizer } from "@lwpir/models/gap";
@@ -48,8 +48,7 @@ export async function trainTables(
   if (inputs > MAX_TABLE_INPUTS) {
     throw new RangeError(`there are ${inputs} public tuples, but a learned table takes ${MAX_TABLE_INPUTS}`);
   }
-  const costs =
-    distortionMatrix(table, metric) ?? range(inputs).map((x) => range(inputs).map((to) => Number(to !== x)));
+  const costs = distortionMatrix(table, metric) ?? hammingDistortion(inputs);
   const rows = sum(table.joint.map(sum));
   const sources = table.joint.flatMap((counts, x) =>
     (independent ? [sum(counts)] : counts).map((count): Source => ({ x, share: count / rows, costs: costs[x] })),

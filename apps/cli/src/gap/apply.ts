@@ -1,0 +1,97 @@
+import {
+  columnsRead,
+  parseMechanism,
+  sanitizer,
+  UnseenValueError,
+  type ApplyOptions,
+  type Dataset,
+  type ForwardPass,
+  type Mechanism,
+} from "@lwpir/infotheory/mechanism";
+import { columnIndex, readText, streamTable, writeTable, type Table } from "@lwpir/io/table";
+import { checkDistinctFiles } from "../dp/paths.ts";
+import { print, type OutputOptions } from "../output.ts";
+import { datasetOf, peek } from "./dataset.ts";
+import { skippedText } from "./report.ts";
+
+interface Options extends OutputOptions, Pick<ApplyOptions, "keep" | "unseen"> {
+  readonly out: string;
+}
+
+const MAX_MECHANISM_LENGTH = 2 ** 28;
+
+async function readMechanism(path: string): Promise<Mechanism> {
+  let text = "";
+  for await (const chunk of readText(path)) {
+    text += chunk;
+    if (text.length > MAX_MECHANISM_LENGTH) {
+      throw new RangeError(`${path} is past a mechanism's limit of ${MAX_MECHANISM_LENGTH} characters`);
+    }
+  }
+  try {
+    return parseMechanism(text);
+  } catch (cause) {
+    throw new Error(`cannot read ${path}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+async function loadForwardPass(): Promise<ForwardPass> {
+  await (await import("@lwpir/models")).loadBackend();
+  return (await import("@lwpir/models/gap")).forwardPass;
+}
+
+/** Runs `apply`. */
+export async function apply(mechanismPath: string, path: string, options: Options): Promise<void> {
+  const { out, unseen } = options;
+  if (out === "-" && options.json) throw new RangeError("--json needs standard output, so --out must be a file");
+  checkDistinctFiles([mechanismPath, path, out === "-" ? undefined : out]);
+  const mechanism = await readMechanism(mechanismPath);
+  const reads = columnsRead(mechanism);
+  const [first, batches] = await peek(
+    streamTable(
+      path,
+      reads.map(({ name }) => name),
+      { others: true },
+    ),
+  );
+
+  // A column that the mechanism reads goes by the mechanism's name for it, however the file spells it.
+  const header = datasetOf({ ...first, rows: [] }, reads);
+  const keep = (options.keep ?? []).map((name) => header.columns[columnIndex(first, name)]);
+  const forward = mechanism.kind === "network" ? await loadForwardPass() : undefined;
+  const sanitize = sanitizer(mechanism, { keep, unseen, forward });
+
+  function release(batch: Table): Dataset {
+    try {
+      return sanitize(datasetOf(batch, reads));
+    } catch (cause) {
+      if (!(cause instanceof UnseenValueError)) throw cause;
+      const place = `${batch.source}, line ${batch.lines[cause.row]}`;
+      throw new RangeError(`${place}: ${cause.message}; --unseen drop leaves such rows out`, { cause });
+    }
+  }
+
+  let [skippedRows, unseenRows] = [0, 0];
+  async function* released(): AsyncGenerator<Dataset["rows"]> {
+    for await (const batch of batches) {
+      const { rows } = release(batch);
+      skippedRows += batch.skippedRows;
+      unseenRows += batch.rows.length - rows.length;
+      yield rows;
+    }
+  }
+  const { columns } = sanitize(header);
+  const rows = await writeTable(out, columns, released());
+
+  const leftOut = header.columns.filter((name) => !columns.includes(name));
+  const lines = [
+    `Released ${rows} rows of ${columns.join(", ")}.`,
+    keep.length > 0 && `Copied without protection: ${keep.join(", ")}.`,
+    leftOut.length > 0 && `Columns left out: ${leftOut.join(", ")}.`,
+    unseenRows > 0 && `Rows left out for a value not seen in training: ${unseenRows}.`,
+    skippedText(skippedRows),
+  ];
+  const summary = lines.filter(Boolean).join("\n");
+  if (out === "-") console.error(summary);
+  else print(options, { rows, columns, leftOut, unseenRows, skippedRows }, summary);
+}

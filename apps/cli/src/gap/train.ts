@@ -1,0 +1,124 @@
+import { seededRandom } from "@lwpir/infotheory";
+import { tupleIndex, type Dataset, type Mechanism } from "@lwpir/infotheory/mechanism";
+import type { Series } from "@lwpir/io/plot";
+import { columnIndex, readTable } from "@lwpir/io/table";
+import {
+  checkBudget,
+  checkRoles,
+  tableReport,
+  tabulate,
+  type GapReport,
+  type Roles,
+  type TableReport,
+} from "@lwpir/theory/gap";
+import {
+  holdOut,
+  MAX_TABLE_INPUTS,
+  networkReporter,
+  trainNetwork,
+  trainTables,
+  type NetworkReport,
+  type NetworkTraining,
+} from "@lwpir/train/gap";
+import { checkDistinctFiles } from "../dp/paths.ts";
+import { saveMechanism, savePlot } from "../funnel/common.ts";
+import { print, table } from "../output.ts";
+import { withProgress } from "../progress.ts";
+import { numericColumns, rolesIn, wantedFor, type GapOptions } from "./columns.ts";
+import { datasetOf } from "./dataset.ts";
+import { attackRow, chance, reportText, skippedText, tradeOffChart, unseenText } from "./report.ts";
+
+interface Options extends GapOptions, NetworkTraining {
+  readonly seed: number;
+  readonly target?: string;
+}
+
+interface Learned {
+  readonly mechanism: Mechanism;
+  readonly report: GapReport & Partial<Omit<TableReport & NetworkReport, keyof GapReport>>;
+}
+
+/** A column with more distinct numbers than this is too fine to be a table's alphabet. */
+const FEW_NUMBERS = 10;
+
+async function learnTables(data: Dataset, roles: Roles, budgets: number[], options: Options): Promise<Learned[]> {
+  if (options.target !== undefined)
+    throw new RangeError("--target is for networks, but columns this small get a table");
+  const counted = await tabulate(data, roles);
+  const mechanisms = await trainTables(counted, budgets, options);
+  return mechanisms.map((mechanism) => ({ mechanism, report: tableReport(counted, mechanism, options.metric) }));
+}
+
+async function learnNetworks(data: Dataset, roles: Roles, budgets: number[], options: Options): Promise<Learned[]> {
+  const split = holdOut(data, [...roles.public, roles.private], seededRandom(options.seed));
+  const reportOn = await networkReporter(split, roles, options);
+  const learned: Learned[] = [];
+  for (const budget of budgets) {
+    const onProgress = (fraction: number): void => options.onProgress?.((learned.length + fraction) / budgets.length);
+    const mechanism = await trainNetwork(split.training, roles, budget, { ...options, onProgress });
+    learned.push({ mechanism, report: await reportOn(mechanism) });
+  }
+  return learned;
+}
+
+function fitsTable(data: Dataset, roles: Roles): boolean {
+  const [index, positions] = [tupleIndex(), [...roles.public.keys()]];
+  return data.rows.every((row) => index.add(row, positions) < MAX_TABLE_INPUTS);
+}
+
+function curves(reports: Learned["report"][]): Series[] {
+  const [{ before, utility }] = reports;
+  const sorted = reports.toSorted((a, b) => a.distortion - b.distortion);
+  const curve = (name: string, start: number, value: (report: Learned["report"]) => number): Series[] => {
+    const points = [[0, start] as const, ...sorted.map((report) => [report.distortion, value(report)] as const)];
+    return (["line", "dots"] as const).map((kind) => ({ name, kind, points }));
+  };
+  return [
+    ...curve("Best adversary", before.accuracy, (report) => report.accuracy),
+    ...(utility ? curve(`Predicting ${utility.column}`, utility.before, (report) => report.utility?.after ?? NaN) : []),
+  ];
+}
+
+/** Runs `gap train`. */
+export async function train(path: string, given: Options): Promise<void> {
+  const { distortion: budget, out, plot } = given;
+  checkBudget(budget);
+  checkDistinctFiles([path, out, plot]);
+  const file = await readTable(path, [...given.public, given.private, ...(given.target ? [given.target] : [])]);
+  const roles = rolesIn(file, given);
+  checkRoles(roles);
+  const target = given.target && file.columns[columnIndex(file, given.target)];
+
+  const isTable =
+    given.metric === "rows" ||
+    (numericColumns(file, given, FEW_NUMBERS).length === 0 && fitsTable(datasetOf(file, wantedFor(roles)), roles));
+  const numeric = isTable && (given.metric ?? "rows") === "rows" ? [] : numericColumns(file, given);
+  const isOneNumber = roles.public.length === 1 && numeric.length === 1;
+  const metric = given.metric ?? (isTable ? "rows" : isOneNumber ? "squared" : "cells");
+  const data = datasetOf(file, [...wantedFor(roles, numeric), ...(target ? [{ name: target, numeric: false }] : [])]);
+
+  const budgets = (plot ? [1, 1 / 4, 1 / 2, 2] : [1]).map((factor) => factor * budget);
+  const learned = await withProgress("Training", (onProgress) =>
+    (isTable ? learnTables : learnNetworks)(data, roles, budgets, { ...given, metric, target, onProgress }),
+  );
+  const [{ mechanism, report }] = learned;
+  if (out) await saveMechanism(out, mechanism);
+  if (plot) await savePlot(plot, tradeOffChart(report, roles, curves(learned.map((each) => each.report))));
+
+  const { attackers, utility, unseenShare = 0 } = report;
+  print(
+    given,
+    { ...report, model: mechanism.kind, numeric, skippedRows: file.skippedRows },
+    ...reportText(report, roles, budget),
+    attackers &&
+      table([
+        ["Attacker", "accuracy", "balanced accuracy"],
+        ...attackers.slice(1).map((each) => attackRow(each.name, each)),
+      ]),
+    utility &&
+      `Predicting ${utility.column}: ${chance(utility.before)} before, ${chance(utility.after)} after, ${chance(utility.blind)} blindly.`,
+    numeric.length > 0 && `Read as numbers: ${numeric.join(", ")}.`,
+    unseenText(unseenShare),
+    skippedText(file.skippedRows),
+  );
+}
