@@ -1,7 +1,8 @@
 import { bottleneck, bottleneckCurve, type BottleneckCurve, type BottleneckPoint } from "@lwpir/funnel";
 import type { Series } from "@lwpir/io/plot";
-import { print, table } from "../output.ts";
-import { readGroups, rowsLine } from "./groups.ts";
+import { print } from "../output.ts";
+import { readGroups } from "./groups.ts";
+import { bitsTable, rowsLine } from "./report.ts";
 import { checkApart, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
 
 interface Options extends FunnelOptions {
@@ -52,9 +53,9 @@ export async function compress(path: string, options: Options): Promise<void> {
   if (chosen) {
     const { compressionBits, relevanceBits, outputs } = chosen;
     const result = { compressionBits, relevanceBits, outputs, rows, skippedRows };
-    return print(options, result, table([HEADINGS, [outputs, ...pointOf(chosen)]]), rowsLine(data));
+    return print(options, result, bitsTable([HEADINGS, [outputs, ...pointOf(chosen)]]), rowsLine(data));
   }
   const some = curve?.merged.filter(({ clusters }, i) => i === 0 || Number.isInteger(Math.log2(clusters))) ?? [];
   const lines = some.map((point) => [point.clusters, ...pointOf(point)]);
-  print(options, { ...curve, rows, skippedRows }, table([HEADINGS, ...lines]), rowsLine(data));
+  print(options, { ...curve, rows, skippedRows }, bitsTable([HEADINGS, ...lines]), rowsLine(data));
 }

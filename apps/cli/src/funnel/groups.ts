@@ -98,9 +98,3 @@ export async function readGroups<Role extends string>(
   const masses = options.count === undefined ? { weights: all } : { counts: all };
   return { groups: Object.fromEntries(groups), masses, rows, skippedRows };
 }
-
-/** The line that says which rows the figures describe. */
-export function rowsLine({ rows, skippedRows }: Groups<string>): string {
-  const skipped = skippedRows > 0 ? ` (${skippedRows} more had an empty cell, and were left out)` : "";
-  return `The figures describe these ${rows} rows${skipped}.`;
-}

@@ -2,9 +2,10 @@ import { compareRounds, interact, type Interaction, type Protocol } from "@lwpir
 import { jointEntropy, mutualInformation, range, type Joint } from "@lwpir/infotheory";
 import { tableMechanism } from "@lwpir/infotheory/mechanism";
 import type { Series } from "@lwpir/io/plot";
-import { print, table } from "../output.ts";
+import { print } from "../output.ts";
 import { withProgress } from "../progress.ts";
-import { readGroups, rowsLine, type Groups } from "./groups.ts";
+import { readGroups, type Groups } from "./groups.ts";
+import { bitsTable, rowsLine } from "./report.ts";
 import {
   checkApart,
   utilitiesToPlot,
@@ -115,7 +116,7 @@ export async function converse(path: string, options: Options): Promise<void> {
   print(
     options,
     { protocols, rounds: best.rounds, files, rows: data.rows, skippedRows: data.skippedRows },
-    table([
+    bitsTable([
       ["Rounds", "first", "A leaks", "B leaks", "sum", "B's log-loss", "A's log-loss"],
       ...protocols.map((p) => [p.rounds, p.first, p.leakage1, p.leakage2, p.sumLeakage, p.distortion1, p.distortion2]),
     ]),

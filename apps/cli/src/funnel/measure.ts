@@ -1,6 +1,7 @@
 import { estimateInformation, type Estimate } from "@lwpir/infotheory";
 import { figure, print, table, type OutputOptions } from "../output.ts";
-import { readGroups, rowsLine, type MassOptions } from "./groups.ts";
+import { readGroups, type MassOptions } from "./groups.ts";
+import { bitsTable, rowsLine } from "./report.ts";
 
 interface Options extends OutputOptions, MassOptions {
   readonly x: string[];
@@ -46,7 +47,7 @@ export async function measure(path: string, options: Options): Promise<void> {
   print(
     options,
     result,
-    table([
+    bitsTable([
       ["Bits", "in these rows", "bias-corrected"],
       ...bits(plain, ""),
       ...(conditional ? bits(conditional, ` | ${Z}`) : []),

@@ -3,7 +3,8 @@ import { estimateInformation, jointEntropy, mutualInformation, type Joint } from
 import type { Series } from "@lwpir/io/plot";
 import { figure, print, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
-import { readGroups, rowsLine } from "./groups.ts";
+import { readGroups } from "./groups.ts";
+import { bitsTable, rowsLine } from "./report.ts";
 import { checkApart, utilitiesToPlot, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
 
 interface Options extends FunnelOptions {
@@ -78,7 +79,7 @@ export async function solve(path: string, options: Options): Promise<void> {
   print(
     options,
     { utilityBits, leakageBits, outputs, unprotected, silent, sparse, rows, skippedRows, ...tables },
-    table([
+    bitsTable([
       ["Release", "utility (bits)", "leakage (bits)", "values"],
       ["the public columns", unprotected.utilityBits, unprotected.leakageBits, joint.shape[0]],
       ["this mechanism", utilityBits, leakageBits, outputs],
