@@ -53,7 +53,11 @@ export function seededRandom(seed: number): Random {
   const state = Int32Array.of(0x9e3779b9, seed, Math.floor(seed / 2 ** 32), 1);
 
   function fill(words: Uint32Array): void {
-    let [a, b, c, counter] = state;
+    // Destructuring would hide from the engine that these are 32-bit integers, and slow the loop severalfold.
+    let a = state[0];
+    let b = state[1];
+    let c = state[2];
+    let counter = state[3];
     for (let i = 0; i < words.length; i++) {
       const word = (a + b + counter) | 0;
       counter = (counter + 1) | 0;
