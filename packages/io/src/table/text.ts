@@ -18,6 +18,12 @@ export function sourceName(path: string): string {
   return path === "-" ? "standard input" : path;
 }
 
+/** A failure to read `path`, with its cause in plain words. */
+export function readError(path: string, cause: unknown): Error {
+  const { code = "", message } = cause as NodeJS.ErrnoException;
+  return new Error(`cannot read ${sourceName(path)}: ${CAUSES[code] ?? message}`, { cause });
+}
+
 function openBytes(path: string): Readable {
   if (path === "-") return process.stdin;
   const file = createReadStream(path);
@@ -44,7 +50,6 @@ export async function* readText(path: string): AsyncGenerator<string> {
     }
     yield decode(held, false);
   } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    throw new Error(`cannot read ${sourceName(path)}: ${CAUSES[code] ?? message}`, { cause });
+    throw readError(path, cause);
   }
 }

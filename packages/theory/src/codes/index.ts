@@ -1,0 +1,5 @@
+export type { Target } from "./aim.ts";
+export { designForData, type DataProblem } from "./design-data.ts";
+export { achievedByDesign, designForSource, type DesignOptions } from "./design-source.ts";
+export { sampleSource, type CodeSource } from "./source.ts";
+export type { SourceProblem } from "./source-search.ts";
