@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Database, Shape } from "@lwpir/retrieval/codec";
 import { readMatrix } from "../table/matrix.ts";
+import { readError } from "../table/text.ts";
 import { databaseOfArray, parseIdx, parseNpy, type NumericArray } from "./arrays.ts";
 import { readFolder } from "./folder.ts";
 
@@ -18,9 +19,6 @@ export interface DatabaseOptions {
   /** Leave out a table's rows that have an empty cell, which shifts the indices of the rest. By default they are refused. */
   readonly skipIncomplete?: boolean;
 }
-
-const readError = (path: string, cause: unknown): Error =>
-  new Error(`cannot read ${path}: ${(cause as Error).message}`, { cause });
 
 type Rows = NumericArray & { readonly skippedRows?: number };
 

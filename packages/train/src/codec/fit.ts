@@ -18,7 +18,7 @@ const MEMORY_EPOCHS = 12;
 const PRICE = { checks: 300, range: 6 };
 
 /** Default steps: this many passes over the files, but no more than this many updates of single weights. */
-const EFFORT = { epochs: 100, fewestSteps: 1200, updates: { tensorflow: 2.2e10, wasm: 5e9 } };
+const EFFORT = { epochs: 100, fewestSteps: 1200, updates: { tensorflow: 1.7e10, wasm: 5e9 } };
 
 /** What a codec is trained on, and towards. */
 export interface Training {
