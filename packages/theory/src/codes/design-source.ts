@@ -28,9 +28,11 @@ function check({ source, files, length, leakage, target }: SourceProblem): void 
     return;
   }
   if (!(source.sigma >= 1e-100 && source.sigma <= 1e100)) refuse("sigma", source.sigma, "from 1e-100 to 1e100");
-  const finest = FINEST * source.sigma ** 2;
-  if (limited === "distortion" && limit < finest)
-    refuse(limited, limit, `at least ${finest.toPrecision(3)} for this source`);
+}
+
+/** Whether a Gaussian source is asked for less error than any code here gives. */
+function isTooFine({ source, target }: SourceProblem): boolean {
+  return source.kind === "gaussian" && "distortion" in target && target.distortion < FINEST * source.sigma ** 2;
 }
 
 /**
@@ -42,6 +44,7 @@ export function designForSource(
   { average = false, seed = 0, onProgress }: DesignOptions = {},
 ): CodecScheme {
   check(problem);
+  if (isTooFine(problem)) throw new RangeError(`distortion must be at least ${FINEST} of a Gaussian source's variance`);
   const { source, files, length, leakage } = problem;
   const largest = Math.min(files, 2 * bucketSize(leakage)) * length;
   if (files > MAX_FILES || length > 2 ** 24 || largest > MAX_BUCKET_SYMBOLS) {
@@ -73,9 +76,11 @@ export function designForSource(
 /**
  * The rate and distortion of real codes under an averaged budget, from a brief search; `designForSource` searches longer
  * and does a little better. Measured figures include three standard errors. The length may be Infinity.
+ * It is undefined for a Gaussian source with next to no distortion.
  */
-export function achievedByDesign(problem: SourceProblem): Point {
+export function achievedByDesign(problem: SourceProblem): Point | undefined {
   check(problem);
+  if (isTooFine(problem)) return undefined;
   const search = { effort: 0.08, random: seededRandom(0) };
   const { rate, distortion } = searchBlend(problem, true, search, { slack: 0.01, bracket: 0.3, rounds: 5 });
   return { rate, distortion };

@@ -4,7 +4,7 @@ import { bitsOfCounts, Ranking, searchableWords } from "@lwpir/retrieval/quantiz
 import { wordCounts, type Book } from "./books.ts";
 
 /** What a codebook is trained for. */
-export interface BookTask {
+interface BookTask {
   readonly dimension: number;
   readonly slope: number;
   /** Blocks in one answer. */
@@ -58,14 +58,14 @@ const STEPS = 40;
 
 /**
  * Trains an entropy-coded codebook on fresh samples at every step, `samplesPerWord` on average. Early steps are small
- * and overshoot; late ones are large, cautious and use the real code's lengths. `from` skips that share of the steps.
+ * and overshoot; late ones are large, cautious and use the real code's lengths.
  */
-export function trainBook(start: Book, task: BookTask, samplesPerWord: number, from = 0): Book {
+export function trainBook(start: Book, task: BookTask, samplesPerWord: number): Book {
   const { dimension, mirrored } = task;
   let book = start;
   // Uses fade over the steps, so that a word in the tails outlives a step that happens to miss it.
   let weights = start.counts.map(() => 1);
-  for (let step = Math.floor(from * STEPS); step < STEPS; step++) {
+  for (let step = 0; step < STEPS; step++) {
     const progress = step / STEPS;
     const samples = Math.ceil(samplesPerWord * Math.max(100, weights.length) * (0.25 + 3 * progress ** 3));
     const { words, uses } = lloydStep(book, task, samples, progress < 0.8 ? 1.7 : progress < 0.9 ? 1 : 0.5);

@@ -3,7 +3,7 @@ import { MAX_DIMENSION, type Quantizer } from "@lwpir/retrieval/quantizers";
 import { lagrangian, type Point } from "../frontier.ts";
 import { codebookOf, silence, type Book } from "./books.ts";
 import { trainTrellis } from "./ladders.ts";
-import { startingBook, trainBook, type BookTask } from "./lloyd.ts";
+import { startingBook, trainBook } from "./lloyd.ts";
 import { gaussianLimit } from "./source.ts";
 import { cut, tryOut, type Family, type Search, type Trial } from "./trial.ts";
 
@@ -52,58 +52,43 @@ function blockBounds(bits: readonly number[]): number[] {
   }
 }
 
-/** Trains vector quantisers, each from the last one where the slope is near. Gives none if the rate is too high. */
-function codebookTrainer(buckets: RealBuckets, { effort, random }: Search): (slope: number) => Quantizer | undefined {
+/** Trains a vector quantiser for whole buckets; or none, if one number alone needs more words than a book may have. */
+function trainCodebooks(buckets: RealBuckets, slope: number, { effort, random }: Search): Quantizer | undefined {
   const { length, variances, isotropic, training } = buckets;
-  const trained = new Map<string, { book: Book; slope: number }>();
+  const loads = range(length).map((i) => gaussianLimit(variances[i % variances.length], slope).rate);
+  if (Math.max(...loads) > BLOCK_BITS + 1) return undefined;
+  const bounds = blockBounds(loads);
 
-  function bookFor(start: number, dimension: number, bits: number, slope: number, blocks: number): Book {
-    const places = isotropic ? training.length - dimension : training.length / length;
-    const task: BookTask = {
-      dimension,
-      slope,
-      blocks,
-      mirrored: isotropic,
-      draw(block) {
-        const at = isotropic ? random.below(places) : random.below(places) * length + start;
-        for (let i = 0; i < dimension; i++) block[i] = training[at + i];
-      },
-    };
-    const key = isotropic ? `${dimension}` : `${start} ${dimension}`;
-    const last = trained.get(key);
-    if (last?.slope === slope) return last.book;
-    // The more dimensions, the more rare words are worth keeping, and the more samples each word needs.
-    const size = Math.ceil(
-      Math.min(2 ** (bits + 0.7 + Math.min(dimension, 12) / 6) + 8, MAX_WORDS * effort, places / 20),
-    );
-    const samples = effort * Math.min(110, 20 * Math.max(dimension, 2));
+  function bookFor(start: number, dimension: number): Book {
+    // Any stretch of an isotropic source is a sample of any block.
+    const [places, stride] = isotropic ? [training.length - length, 1] : [training.length / length, length];
+    function draw(block: Float64Array): void {
+      const at = random.below(places) * stride + start;
+      for (let i = 0; i < dimension; i++) block[i] = training[at + i];
+    }
+    const task = { dimension, slope, blocks: bounds.length - 1, mirrored: isotropic, draw };
+    const bits = sum(loads.slice(start, start + dimension));
+    // The more dimensions, the more rare words are worth keeping.
+    const words = 2 ** (bits + 0.7 + Math.min(dimension, 12) / 6) + 8;
+    const size = Math.ceil(Math.min(words, MAX_WORDS * Math.sqrt(effort), places / 20));
     // Good words lie closer in than the source at low rates, and are spread more evenly at high ones.
     const rate = bits / dimension;
     const spread = Math.sqrt(Math.max(0.2, 1 - 4 ** -rate)) * Math.min(1.5, Math.max(1, 0.85 + rate / 6));
-    const isNear = last && Math.abs(Math.log(last.slope / slope)) < 0.25;
-    const book = isNear
-      ? trainBook(last.book, task, samples, 0.85)
-      : trainBook(startingBook(task, size, spread), task, samples);
-    trained.set(key, { book, slope });
-    return book;
+    return trainBook(startingBook(task, size, spread), task, effort * Math.min(80, 15 * Math.max(2, dimension)));
   }
 
-  return (slope) => {
-    const bits = range(length).map((i) => gaussianLimit(variances[i % variances.length], slope).rate);
-    if (Math.max(...bits) > BLOCK_BITS + 1) return undefined;
-    const bounds = blockBounds(bits);
-    const books = bounds.slice(1).map((end, b) => {
-      const start = bounds[b];
-      return bookFor(start, end - start, sum(bits.slice(start, end)), slope, bounds.length - 1);
-    });
-    return codebookOf(books, slope, isotropic);
-  };
+  const shared: Book[] = [];
+  const books = bounds.slice(1).map((end, b) => {
+    const dimension = end - bounds[b];
+    return isotropic ? (shared[dimension] ??= bookFor(0, dimension)) : bookFor(bounds[b], dimension);
+  });
+  return codebookOf(books, slope, isotropic);
 }
 
 /** Codes for buckets of numbers: codebooks for short ones, trellis codes for long ones, and the better in between. */
 export function realFamily(buckets: RealBuckets, search: Search): Family {
   const { length, variances, isotropic, training, trial } = buckets;
-  const codebook = codebookTrainer(buckets, search);
+  const codebook = (slope: number): Quantizer | undefined => trainCodebooks(buckets, slope, search);
   function trellis(slope: number): Quantizer {
     const symbols = Math.max(length, 1000 * variances.length, 90_000 * search.effort);
     return { name: "trellis", code: trainTrellis(variances, slope, cut(training.subarray(0, symbols), length)) };

@@ -106,7 +106,7 @@ export function searchBlend(problem: SourceProblem, average: boolean, search: Se
   const built: (Blend<Code> & { readonly slope: number })[] = [];
   function build(slope: number): Blend<Code> {
     const parts = shannon(slope).parts.map(({ size: k, share, code }) => {
-      const usable = Math.min(slope / k, 1 / FINEST);
+      const usable = Math.min(slope / k, 10 / FINEST);
       return { size: k, share, code: code.rate > 0 ? family(k).at(usable) : silent.code };
     });
     options.push(...parts);
