@@ -58,11 +58,13 @@ type Releaser = (rows: readonly Row[], positions: readonly number[]) => (Row | u
 
 function tableReleaser({ inputs, outputs, releases }: TableMechanism, random: Random): Releaser {
   const index = tupleIndex(inputs);
+  // Released rows share these arrays, so nobody may change them. A writer can then format each of them once.
+  const shared = outputs.map((output) => Object.freeze([...output]));
   const samplers = releases.map(({ weights }) => (weights.length > 1 ? weightedSampler(weights) : undefined));
   return (rows, positions) =>
     rows.map((row) => {
       const input = index.find(row, positions);
-      return input < 0 ? undefined : outputs[releases[input].outputs[samplers[input]?.(random) ?? 0]];
+      return input < 0 ? undefined : shared[releases[input].outputs[samplers[input]?.(random) ?? 0]];
     });
 }
 

@@ -56,7 +56,7 @@ const network: NetworkMechanism = {
   kind: "network",
   hides: ["sex"],
   features: [
-    { name: "age", values: [20, 40, 60], mean: 40, deviation: 10 },
+    { name: "age", values: [20, 40, 60], mean: 40, deviation: 10, continuous: true },
     { name: "job", values: ["nurse", "miner"] },
   ],
   layers: [{ weights: [0], bias: [0] }],

@@ -52,6 +52,8 @@ export interface NumberFeature {
   /** Mean and standard deviation of the training rows, in the column's unit. */
   readonly mean: number;
   readonly deviation: number;
+  /** No value of the column stands out as common, so networks deal with a number's size alone. */
+  readonly continuous: boolean;
 }
 
 /** A column as a network sees it. */

@@ -51,9 +51,11 @@ function checkTable({ hides, reads, writes, inputs, outputs, releases }: TableMe
 function isFeature(feature: Feature): boolean {
   if (!isText(feature?.name)) return false;
   if (!isNumeric(feature)) return areNames(feature.values);
-  const { values, mean, deviation } = feature;
+  const { values, mean, deviation, continuous } = feature;
   const ascend = isList(values, (value, i) => Number.isFinite(value) && (i === 0 || value > values[i - 1]));
-  return ascend && Number.isFinite(mean) && Number.isFinite(deviation) && deviation > 0;
+  return (
+    ascend && Number.isFinite(mean) && Number.isFinite(deviation) && deviation > 0 && typeof continuous === "boolean"
+  );
 }
 
 function checkNetwork(mechanism: NetworkMechanism): void {

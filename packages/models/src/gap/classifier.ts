@@ -3,7 +3,7 @@ import { isNumeric, type Feature, type LabelFeature } from "@lwpir/infotheory/me
 import { adversaryLoss, type AdversaryLoss } from "../losses.ts";
 import { tf, type Tf } from "../tf.ts";
 import { denseNetwork, runDense } from "./dense.ts";
-import { byFeature, oneHot, slotCount, standardScore, type Codes } from "./encoding.ts";
+import { byFeature, oneHot, slotCount, slotEmphasis, standardScore, type Codes } from "./encoding.ts";
 
 /** A network that guesses a label from a row: the adversary in training, and a fresh attacker afterwards. */
 export interface Classifier {
@@ -20,16 +20,13 @@ export interface ClassifierShape {
   readonly target: LabelFeature;
   /** The widths of the hidden layers. With none, it is logistic regression. */
   readonly hidden: readonly number[];
-  /** The columns of numbers of which it sees the size alone. Of the others it also sees which value each is. */
-  readonly smooth?: readonly string[];
 }
 
 /** An untrained classifier. */
-export function classifier({ features, target, hidden, smooth = [] }: ClassifierShape, random: Random): Classifier {
+export function classifier({ features, target, hidden }: ClassifierShape, random: Random): Classifier {
   const network = denseNetwork([slotCount(features) + features.length, ...hidden, target.values.length], random);
-  const visible = Float32Array.from(
-    features.flatMap(({ name, values }) => values.map(() => (smooth.includes(name) ? 0 : 1))),
-  );
+  // Scoring each value of a continuous column apart would only give the privatizer noise to chase.
+  const visible = slotEmphasis(features, 1);
   function belief(slots: Tf.Tensor): Tf.Tensor {
     const scores = byFeature(features, (feature, i) =>
       isNumeric(feature) ? standardScore(feature, feature.values[i]) : 0,

@@ -64,6 +64,13 @@ export function offsets(features: readonly Feature[], codes: Codes): Tf.Tensor {
   return tf.tensor(slots, [codes.length, width]);
 }
 
+/** [slots]: 1 for a label's values, `common` for those of a number that has common values, and 0 if it is continuous. */
+export function slotEmphasis(features: readonly Feature[], common: number): number[] {
+  return features.flatMap((feature) =>
+    feature.values.map(() => (isNumeric(feature) ? (feature.continuous ? 0 : common) : 1)),
+  );
+}
+
 /** [features, slots]: `entry(feature, i)` at the slot of each feature's value i, and 0 elsewhere. */
 export function byFeature(features: readonly Feature[], entry: (feature: Feature, i: number) => number): Tf.Tensor {
   const width = slotCount(features);

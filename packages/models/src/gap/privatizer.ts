@@ -8,7 +8,7 @@ import {
 } from "@lwpir/infotheory/mechanism";
 import { tf, type Tf } from "../tf.ts";
 import { loadDense, runDense, type Dense } from "./dense.ts";
-import { byFeature, offsets, oneHot, slotCount, standardScore, type Codes } from "./encoding.ts";
+import { byFeature, offsets, oneHot, slotCount, slotEmphasis, standardScore, type Codes } from "./encoding.ts";
 
 /*
  * The deep privatizer releases numbers, like labels, as one of a short list of values. A real-valued output would carry
@@ -30,7 +30,9 @@ export interface ReleaseChances {
 }
 
 const NOISE_DEVIATION = 2;
-/** Preferences among a number's values are damped, so that smooth changes are learned first. */
+/** The secret comes in louder than other labels, so that the network leans on it rather than on its proxies. */
+const SECRET_EMPHASIS = 4;
+/** Preferences among a number's values are damped, so that smooth changes are learned first. A continuous one has none. */
 const NUMBER_PREFERENCE = 0.2;
 
 /** Where an untrained network starts: a label changes one time in ten, and a number by about the step between values. */
@@ -57,7 +59,7 @@ function inputsOf(shape: Shape, codes: Codes, random: Random): Tf.Tensor {
     read.forEach((feature, f) => {
       if (isNumeric(feature)) inputs[next++] = standardScore(feature, code[f]);
       else {
-        inputs[next + code[f]] = 1;
+        inputs[next + code[f]] = feature === shape.secret ? SECRET_EMPHASIS : 1;
         next += feature.values.length;
       }
     });
@@ -74,14 +76,16 @@ export function releaseChances(shape: Shape, network: Dense, codes: Codes, rando
   const { features } = shape;
   const outputs = runDense(network, inputsOf(shape, codes, random));
   const [preference, shift, sharpening] = tf.split(outputs, [slotCount(features), features.length, features.length], 1);
-  const damping = features.flatMap((feature) => feature.values.map(() => (isNumeric(feature) ? NUMBER_PREFERENCE : 1)));
   const offset = offsets(features, codes);
   const shifts = tf.matMul(
     shift,
     byFeature(features, (feature) => Number(isNumeric(feature))),
   );
   const sharpness = tf.matMul(tf.exp(tf.clipByValue(sharpening, -8, 8)), byFeature(features, startingSharpness));
-  const logits = tf.sub(tf.mul(preference, damping), tf.mul(sharpness, tf.square(tf.sub(offset, shifts))));
+  const logits = tf.sub(
+    tf.mul(preference, slotEmphasis(features, NUMBER_PREFERENCE)),
+    tf.mul(sharpness, tf.square(tf.sub(offset, shifts))),
+  );
   // The gradient of a split into one part throws.
   if (features.length === 1) return { chances: tf.softmax(logits), offset };
   const perFeature = tf.split(

@@ -11,6 +11,8 @@ import type { Codes } from "@lwpir/models/gap";
 import { spreadOf } from "@lwpir/theory/gap";
 
 const MAX_LABELS = 256;
+/** A number that fills more than this share of a column is a common value. */
+const COMMON_SHARE = 0.005;
 
 /** A run of neighbouring distinct numbers, with their mean and how much they need splitting. */
 interface Run {
@@ -76,12 +78,8 @@ export function fitFeature(data: Dataset, name: string, levels: number): Feature
   if (![...counted.keys()].every(Number.isFinite)) return labelFeature(data, name);
   const values = [...Float64Array.from(counted.keys() as Iterable<number>).sort()];
   const counts = values.map((value) => counted.get(value) ?? 0);
-  return { name, values: representatives(runOf(values, counts), levels), ...spreadOf(values, counts) };
-}
-
-/** Whether no value of a column stands out: none fills more than one row in 200. */
-export function isContinuous(data: Dataset, name: string): boolean {
-  return max([...countCells(data, name).values()]) <= data.rows.length / 200;
+  const continuous = max(counts) <= COMMON_SHARE * data.rows.length;
+  return { name, continuous, values: representatives(runOf(values, counts), levels), ...spreadOf(values, counts) };
 }
 
 /** Each row's codes for the features, which were fitted to these rows. */

@@ -18,13 +18,14 @@ import {
   releaseChances,
   saveDense,
   slotCount,
+  slotEmphasis,
   type Codes,
   type ReleaseChances,
 } from "@lwpir/models/gap";
 import { checkBudget, checkRoles, columnWeights, type Metric, type Roles } from "@lwpir/theory/gap";
 import { playGame, type Objective } from "../game/game.ts";
 import { cosineDecay } from "../game/optimizer.ts";
-import { encodeRows, fitFeature, isContinuous, labelFeature, minibatches } from "./features.ts";
+import { encodeRows, fitFeature, labelFeature, minibatches } from "./features.ts";
 import { bypassFor, type GapTraining } from "./options.ts";
 
 /** How a deep privatizer is trained. */
@@ -123,16 +124,12 @@ export async function trainNetwork(
 
   const [inputs, outputs] = privatizerWidths(shape);
   const privatizer = denseNetwork([inputs, ...HIDDEN, outputs], random);
-  // Where no value stands out, an adversary that scored each one apart would only give the privatizer noise to chase.
-  const smooth = features
-    .filter((feature) => isNumeric(feature) && isContinuous(data, feature.name))
-    .map(({ name }) => name);
-  const adversary = classifier({ features, target: secret, hidden: HIDDEN, smooth }, random);
+  const adversary = classifier({ features, target: secret, hidden: HIDDEN }, random);
   const release = (batch: Codes): ReleaseChances => releaseChances(shape, privatizer, batch, random);
   const meanLoss = (batch: Codes, chances: Tf.Tensor): Tf.Tensor =>
     adversary.meanLoss(drawRelease(features, chances, random), batch, loss, alpha);
 
-  const labelSlots = features.flatMap((feature) => feature.values.map(() => (isNumeric(feature) ? 0 : 1)));
+  const labelSlots = slotEmphasis(features, 0);
 
   function objective(batch: Codes, progress: number): Objective {
     const released = release(batch);
@@ -159,7 +156,7 @@ export async function trainNetwork(
         privatizer: {
           variables: privatizer.flat(),
           // With few columns, a fast privatizer outruns its adversary and leaves ripples too fine for it to find.
-          learningRate: cosineDecay(Math.min(0.002, 0.0003 * features.length)),
+          learningRate: cosineDecay(Math.min(0.002, 0.00015 * features.length)),
           momentum: 0.5,
           memory: 0.99,
           enforcement: [{ stiffness: 1, growth: 0.02 }],
