@@ -10,6 +10,28 @@ overrides:
 importers:
 
   .:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@tensorflow/tfjs-backend-wasm':
+        specifier: 4.22.0
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      glpk.js:
+        specifier: 5.0.0
+        version: 5.0.0
+      mnist:
+        specifier: ^1.1.0
+        version: 1.1.0
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
     devDependencies:
       '@changesets/cli':
         specifier: 2.31.1
@@ -17,9 +39,15 @@ importers:
       '@eslint/js':
         specifier: 9.39.5
         version: 9.39.5
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       '@jest/globals':
         specifier: 30.5.2
         version: 30.5.2
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
       '@swc/core':
         specifier: ^1.13.0
         version: 1.16.32
@@ -29,18 +57,48 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      cli-progress:
+        specifier: ^3.12.0
+        version: 3.12.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      env-paths:
+        specifier: ^3.0.0
+        version: 3.0.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       eslint:
         specifier: 9.39.5
         version: 9.39.5
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       jest:
         specifier: 30.5.2
         version: 30.5.2(@types/node@20.19.43)
+      linkedom:
+        specifier: ^0.18.0
+        version: 0.18.15
+      ml-matrix:
+        specifier: ^6.15.1
+        version: 6.15.1
+      npyjs:
+        specifier: ^1.2.0
+        version: 1.2.0
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
       prettier:
         specifier: ^3.6.0
         version: 3.10.3
+      rimraf:
+        specifier: ^6.0.1
+        version: 6.1.7
       turbo:
         specifier: 2.11.18
         version: 2.11.18
@@ -50,32 +108,38 @@ importers:
       typescript-eslint:
         specifier: ^8.79.0
         version: 8.79.0(eslint@9.39.5)(typescript@6.0.3)
+      write-file-atomic:
+        specifier: ^7.0.1
+        version: 7.0.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   apps/bench:
     dependencies:
       '@lwpir/dp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/dp
       '@lwpir/funnel':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/funnel
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/infotheory
       '@lwpir/io':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/io
       '@lwpir/models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/models
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/retrieval
       '@lwpir/theory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/theory
       '@lwpir/train':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/train
       bullmq:
         specifier: ^6.9.0
@@ -115,29 +179,63 @@ importers:
   apps/cli:
     dependencies:
       '@lwpir/dp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/dp
       '@lwpir/funnel':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/funnel
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/infotheory
       '@lwpir/io':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/io
       '@lwpir/models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/models
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/retrieval
       '@lwpir/theory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/theory
       '@lwpir/train':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/train
+      '@tensorflow/tfjs':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@tensorflow/tfjs-backend-wasm':
+        specifier: 4.22.0
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      glpk.js:
+        specifier: 5.0.0
+        version: 5.0.0
+      mnist:
+        specifier: ^1.1.0
+        version: 1.1.0
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
+    devDependencies:
+      '@lwpir/doctest':
+        specifier: workspace:*
+        version: link:../../tooling/doctest
+      '@lwpir/jest':
+        specifier: workspace:*
+        version: link:../../tooling/jest
+      '@tensorflow/tfjs-node':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@types/cli-progress':
+        specifier: ^3.11.6
+        version: 3.11.6
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -147,19 +245,6 @@ importers:
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
-      mnist:
-        specifier: ^1.1.0
-        version: 1.1.0
-    devDependencies:
-      '@lwpir/doctest':
-        specifier: workspace:*
-        version: link:../../tooling/doctest
-      '@lwpir/jest':
-        specifier: workspace:*
-        version: link:../../tooling/jest
-      '@types/cli-progress':
-        specifier: ^3.11.6
-        version: 3.11.6
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
@@ -170,7 +255,7 @@ importers:
   packages/dp:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
     devDependencies:
       '@lwpir/doctest':
@@ -183,10 +268,10 @@ importers:
   packages/funnel:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
       '@lwpir/theory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../theory
     devDependencies:
       '@lwpir/doctest':
@@ -215,10 +300,10 @@ importers:
         specifier: ^1.16.0
         version: 1.16.0
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@observablehq/plot':
         specifier: ^0.6.19
@@ -236,7 +321,7 @@ importers:
         specifier: ^5.7.2
         version: 5.7.2
       sharp:
-        specifier: ^0.35.0
+        specifier: ^0.35.6
         version: 0.35.6(@types/node@20.19.43)
       write-file-atomic:
         specifier: ^7.0.1
@@ -261,10 +346,10 @@ importers:
   packages/models:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@tensorflow/tfjs':
         specifier: 4.22.0
@@ -275,9 +360,6 @@ importers:
       '@tensorflow/tfjs-core':
         specifier: 4.22.0
         version: 4.22.0
-      '@tensorflow/tfjs-node':
-        specifier: 4.22.0
-        version: 4.22.0(seedrandom@3.0.5)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -288,17 +370,17 @@ importers:
       '@lwpir/jest':
         specifier: workspace:*
         version: link:../../tooling/jest
+      '@tensorflow/tfjs-node':
+        specifier: 4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
 
   packages/retrieval:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
-      fastify:
-        specifier: ^5.12.0
-        version: 5.12.10
       zod:
-        specifier: ^4.6.0
+        specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
       '@lwpir/doctest':
@@ -307,20 +389,23 @@ importers:
       '@lwpir/jest':
         specifier: workspace:*
         version: link:../../tooling/jest
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
 
   packages/theory:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       glpk.js:
         specifier: 5.0.0
         version: 5.0.0
       ml-matrix:
-        specifier: 6.15.1
+        specifier: ^6.15.1
         version: 6.15.1
     devDependencies:
       '@lwpir/doctest':
@@ -333,19 +418,19 @@ importers:
   packages/train:
     dependencies:
       '@lwpir/infotheory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../infotheory
       '@lwpir/models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../models
       '@lwpir/retrieval':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../retrieval
       '@lwpir/theory':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../theory
       ml-matrix:
-        specifier: 6.15.1
+        specifier: ^6.15.1
         version: 6.15.1
     devDependencies:
       '@lwpir/doctest':
@@ -367,7 +452,29 @@ importers:
         specifier: 30.5.2
         version: 30.5.2
 
+  tooling/pack:
+    dependencies:
+      '@arethetypeswrong/core':
+        specifier: ^0.18.5
+        version: 0.18.5
+      '@lwpir/doctest':
+        specifier: workspace:*
+        version: link:../doctest
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
+
 packages:
+
+  '@andrewbranch/untar.js@1.0.4':
+    resolution: {integrity: sha512-pVXSwPsLuw8IGLo2Di0EaOfsk+ntVvpkk942J/sHYIkwvtKUakEcPh7HBgZ6tuimgzKSEHgCvO4XgQ05DEbwDw==}
+
+  '@arethetypeswrong/core@0.18.5':
+    resolution: {integrity: sha512-9ytjzGwxjm9Uz7I9avfbt5vlQt6uk9uRRESzJjqrznl6WKvI6dwYTo+vJ3U02Wrq/mR3iql/PzhvHhKdJIAjDQ==}
+    engines: {node: '>=20'}
 
   '@babel/code-frame@7.29.20':
     resolution: {integrity: sha512-ftjFDL2cqMzvvK/x59SijatQjZM4E3T3bPdE7SyLerjEKvoVwQ6KZHGNqadPM75GWCIWNf6oH5HhF+0zP1bVIA==}
@@ -537,6 +644,9 @@ packages:
 
   '@bcoe/v8-coverage@0.2.3':
     resolution: {integrity: sha512-0hYQ8SB4Db5zvZB4axdMHGwEaQjkZzFjQiN9LVYvIFB2nSUHW9tYpxWriPrWDASIxiaXax83REcLxuSdnGPZtw==}
+
+  '@braidai/lang@1.1.2':
+    resolution: {integrity: sha512-qBcknbBufNHlui137Hft8xauQMTZDKdophmLFv05r2eNmdIv/MlPuP4TdUknHG68UdWLgVZwgxVe735HzJNIwA==}
 
   '@changesets/apply-release-plan@7.1.1':
     resolution: {integrity: sha512-9qPCm/rLx/xoOFXIHGB229+4GOL76S4MC+7tyOuTsR6+1jYlfFDQORdvwR5hDA6y4FL2BPt3qpbcQIS+dW85LA==}
@@ -1128,6 +1238,9 @@ packages:
   '@jridgewell/trace-mapping@0.3.31':
     resolution: {integrity: sha512-zzNR+SdQSDJzc8joaeP8QQoCQr8NuYx2dIIytl1QeBEZHJ9uW6hebsrYgbz8hJwUQao3TWCMtmfV8Nu1twOLAw==}
 
+  '@loaderkit/resolve@1.0.6':
+    resolution: {integrity: sha512-G8FdIoF5CypfwmD9rl8BXod5HDn8JqB0CCNBXDTaRZ+yRYhARrrSToX1zg1zy9jX3zLqigsELwhT4gNtkdQAUg==}
+
   '@manypkg/find-root@1.1.0':
     resolution: {integrity: sha512-mki5uBvhHzO8kYYix/WRy2WX8S3B5wdVSc9D6KcU5lQNglP2yt58/VfLuAK49glRXChosY8ap2oJ1qgma3GUVA==}
 
@@ -1389,6 +1502,10 @@ packages:
   '@pkgr/core@0.3.6':
     resolution: {integrity: sha512-SEeaJLb3qBNF/OaXnaR1NmmBbFYk1zC0ZH/52fATcRPLFg/p791YrcyFFy44Bo9sLaGuSuLp5Q6axbb/O+v/RA==}
     engines: {node: ^14.18.0 || >=16.0.0}
+
+  '@publint/pack@0.1.7':
+    resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
+    engines: {node: '>=18'}
 
   '@sinclair/typebox@0.34.52':
     resolution: {integrity: sha512-XiMQh7qqVlxZzcVD+kkGMNGMzcTrDMLWI7S4x7z1MkCkbDPrekpZXEUK0eZqZFMuHQg2a2DZOcDIh9o5v3Gonw==}
@@ -2075,6 +2192,9 @@ packages:
     resolution: {integrity: sha512-d1uM8k5UZEyPza1n/MG3ko8nKupKN0KJpFsipgPcgaCCvV+IqIfJ+NzTjetlLM+UcXZx3+cLrNr76+eAO7G1Mw==}
     engines: {node: '>=8'}
 
+  cjs-module-lexer@1.4.3:
+    resolution: {integrity: sha512-9z8TZaGM1pfswYeXrUpzPrkx8UnWYdhJclsiYMm6x/w5+nN+8Tf/LnAgfLGQCm59qAOxU8WwHEq2vNwF6i4j+Q==}
+
   cjs-module-lexer@2.3.0:
     resolution: {integrity: sha512-lmNyBzi6iYiqyrExTctfmjd8tInx+dHu9PBomTfH5RXS53c27JMFJgzNv5TyAnm3PgGf+MLy0+Ws41/HlVxdKQ==}
 
@@ -2585,6 +2705,9 @@ packages:
       picomatch:
         optional: true
 
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
+
   file-entry-cache@8.0.0:
     resolution: {integrity: sha512-XXTUwCvisa5oacNGRP9SfNtYBNAMi+RPwBFmblZEF7N7swHYQS6/Zfk7SRwx4D5j3CH211YNRco1DEMNVfZCnQ==}
     engines: {node: '>=16.0.0'}
@@ -2685,6 +2808,10 @@ packages:
   glob@13.0.7:
     resolution: {integrity: sha512-wfsFgXQ8A3SEI9XGf7Nl3Y9l7ffSrGh7SUCT7vU/2CzYPep9kjxAn1S40F9OPKxAMGCVl7HtNlJhrCJUeUq83g==}
     engines: {node: 18 || 20 || >=22}
+
+  glob@15.0.21:
+    resolution: {integrity: sha512-UMX6Kc86y1UWPutrMn4XqfqDsCQMwvZN58FhO9SKYQ4F4Ygj/u6E66XkbGSc2Fgkk8ePiGGqcxHSUhA8GBJceQ==}
+    engines: {node: 20 || >=22}
 
   glob@7.2.3:
     resolution: {integrity: sha512-nFR0zLpU2YCaRxwoCJvL6UvCH2JFyFVIvwTLsIf21AuHlMskA1hhTdk+LlYJtOlYt9v6dvszD2BGRqBL+iQK9Q==}
@@ -3325,6 +3452,9 @@ packages:
   package-manager-detector@0.2.11:
     resolution: {integrity: sha512-BEnLolu+yuz22S56CU1SUKq3XC3PkwD5wv4ikR4MfGvnRVcmzXR9DwSlW2fEamyTPyXHomBJRzgapeuBvRNzJQ==}
 
+  package-manager-detector@1.11.0:
+    resolution: {integrity: sha512-HiGyGKQTLCkHDhTaAMMoxs72r4UeUPJrglRSTrj8QBCFcIQFJVU2jaEt2dMnZbiDFtg/ADjTjQRoXlX2uCrLEg==}
+
   pako@2.2.0:
     resolution: {integrity: sha512-zJq6RP/5q+TO2OpFV3FHzlPnFjmkb7Nc99a5SNjJE+uu/PkpChs+NIZSSzbBoD+6kjiISXjfYdwj1ZRQ81dz/w==}
 
@@ -3358,6 +3488,10 @@ packages:
   path-scurry@2.0.2:
     resolution: {integrity: sha512-3O/iVVsJAPsOnpwWIeD+d6z/7PmqApyQePUtCndjatj/9I5LylHvt5qluFaBT3I5h3r1ejfR056c+FCv+NnNXg==}
     engines: {node: 18 || 20 || >=22}
+
+  path-scurry@4.1.8:
+    resolution: {integrity: sha512-Mv6fY5Eyc8PaF4BzBYbAWaTzpcF8nEzFF9O6hRVuiPI7TdJg5HYVtqgkilP8HbGAHpfHzI5jtlaB8GDKFMAr3Q==}
+    engines: {node: 20 || >=22}
 
   path-type@4.0.0:
     resolution: {integrity: sha512-gDKb8aZMDeD/tZWs9P6+q0J9Mwkdl6xMV8TjnGP3qJVJ06bdMgkbBlLU8IdfOsIsFz2BW1rNVT3XuNEl8zPAvw==}
@@ -3432,6 +3566,11 @@ packages:
   progress@2.0.3:
     resolution: {integrity: sha512-7PiHtLll5LdnKIMw100I+8xJXR5gW2QwWYkT6iJva0bXitZKa/XMrSbdmg3r2Xnaidz9Qumd0VPaMrZlF9V9sA==}
     engines: {node: '>=0.4.0'}
+
+  publint@0.3.25:
+    resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   punycode@2.3.1:
     resolution: {integrity: sha512-vYt7UD1U9Wg6138shLtLOvdAu+8DsC/ilFtEVHcH+wydcSpNE20AfSOduf6MkRFahL5FY7X1oU7nKVZFtfq8Fg==}
@@ -3515,6 +3654,11 @@ packages:
     resolution: {integrity: sha512-JZkJMZkAGFFPP2YqXZXPbMlMBgsxzE8ILs4lMIX/2o0L9UBw9O/Y3o6wFw/i9YLapcUJWwqbi3kdxIPdC62TIA==}
     hasBin: true
 
+  rimraf@6.1.7:
+    resolution: {integrity: sha512-8teZyUZp1sTo/leSqn0t5ok9SxRS7Lxrdsu5J0fwu5jw4kOyzYV1LOAkO+CqmEuwvVxJPBwYsq2FCM3SiehO3w==}
+    engines: {node: 20 || >=22}
+    hasBin: true
+
   robust-predicates@3.0.3:
     resolution: {integrity: sha512-NS3levdsRIUOmiJ8FZWCP7LG3QpJyrs/TE0Zpf1yvZu8cAJJ6QMW92H1c7kWpdIHo8RvmLxN/o2JXTKHp74lUA==}
 
@@ -3523,6 +3667,10 @@ packages:
 
   rw@1.3.3:
     resolution: {integrity: sha512-PdhdWy89SiZogBLaw42zdeqtRJ//zFd2PgQavcICDUgJT5oW10QCRKbJ6bg4r0/UY2M6BWd5tkxuGFRvCkgfHQ==}
+
+  sade@1.8.1:
+    resolution: {integrity: sha512-xal3CZX1Xlo/k4ApwCFrHVACi9fBqJ7V+mwhBsuf/1IOKbBy098Fex+Wa/5QMubw09pSZ/u8EY8PWgevJsXp1A==}
+    engines: {node: '>=6'}
 
   safe-buffer@5.2.1:
     resolution: {integrity: sha512-rp3So07KcdmmKbGvgaNxQSJr7bGVSVk5S9Eq1F+ppbRo70+YeaDxkw5Dd8NPN+GD6bjnYm2VuPuCXmpuYvmCXQ==}
@@ -3674,6 +3822,10 @@ packages:
     resolution: {integrity: sha512-Stg6edJXC/6/xqGwSXwFokrUhChJ18amEjpKH89WrQQ0oVFDF+pUUcTpiwWhFUrE89Vf16FBOlwhaw+lescxMQ==}
     engines: {node: '>=20'}
 
+  tinyexec@1.6.0:
+    resolution: {integrity: sha512-0NVlXz0MHQ2c6UkCEgasj3w0M8hMj3KBF1Gy35yH0yJtOowfcoRj3pei9jZYJz5a4Z4MMLL/S7/5d2Tg0fX4Cw==}
+    engines: {node: '>=18'}
+
   tinyglobby@0.2.17:
     resolution: {integrity: sha512-wXR/dYpcqKmfWpEdZjiKJOwCNFndD0DMnrW/cYjVGttEkBfVgcLFHoNrlj47mjOVic9yyNu65alsgF4NQyTa2g==}
     engines: {node: '>=12.0.0'}
@@ -3721,6 +3873,11 @@ packages:
       eslint: ^8.57.0 || ^9.0.0 || ^10.0.0
       typescript: '>=4.8.4 <6.1.0'
 
+  typescript@5.6.1-rc:
+    resolution: {integrity: sha512-E3b2+1zEFu84jB0YQi9BORDjz9+jGbwwy1Zi3G0LUNw7a7cePUrHMRNy8aPh53nXpkFGVHSxIZo5vKTfYaFiBQ==}
+    engines: {node: '>=14.17'}
+    hasBin: true
+
   typescript@6.0.3:
     resolution: {integrity: sha512-y2TvuxSZPDyQakkFRPZHKFm+KKVqIisdg9/CZwm9ftvKXLP8NRWj38/ODjNbr43SsoXqNuAisEf1GdCxqWcdBw==}
     engines: {node: '>=14.17'}
@@ -3754,6 +3911,10 @@ packages:
   v8-to-istanbul@9.3.0:
     resolution: {integrity: sha512-kiGUalWN+rgBJ/1OHZsBtU4rXZOfj/7rKQxULKlIzwzQSvMJUUNgPwJEEh7gU6xEVxC0ahoOBvN2YI8GH6FNgA==}
     engines: {node: '>=10.12.0'}
+
+  validate-npm-package-name@5.0.1:
+    resolution: {integrity: sha512-OljLrQ9SQdOUqTaQxqL5dEfZWrXExyyWsozYlAWFawPVNuD83igl7uJD2RTkNMbniIYgt8l81eCJGIdQF7avLQ==}
+    engines: {node: ^14.17.0 || ^16.13.0 || >=18.0.0}
 
   webidl-conversions@3.0.1:
     resolution: {integrity: sha512-2JAn3z8AR6rjK8Sm8orRC0h/bcl/DqL7tRPdGZ4I1CjdF+EaMLmYxBHyXuKL849eucPFhvBoxMsflfOb8kxaeQ==}
@@ -3826,6 +3987,19 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@andrewbranch/untar.js@1.0.4': {}
+
+  '@arethetypeswrong/core@0.18.5':
+    dependencies:
+      '@andrewbranch/untar.js': 1.0.4
+      '@loaderkit/resolve': 1.0.6
+      cjs-module-lexer: 1.4.3
+      fflate: 0.8.4
+      lru-cache: 11.6.9
+      semver: 7.8.6
+      typescript: 5.6.1-rc
+      validate-npm-package-name: 5.0.1
 
   '@babel/code-frame@7.29.20':
     dependencies:
@@ -4017,6 +4191,8 @@ snapshots:
       '@babel/helper-validator-identifier': 7.29.20
 
   '@bcoe/v8-coverage@0.2.3': {}
+
+  '@braidai/lang@1.1.2': {}
 
   '@changesets/apply-release-plan@7.1.1':
     dependencies:
@@ -4669,6 +4845,10 @@ snapshots:
       '@jridgewell/resolve-uri': 3.1.3
       '@jridgewell/sourcemap-codec': 1.6.0
 
+  '@loaderkit/resolve@1.0.6':
+    dependencies:
+      '@braidai/lang': 1.1.2
+
   '@manypkg/find-root@1.1.0':
     dependencies:
       '@babel/runtime': 7.29.20
@@ -4870,6 +5050,10 @@ snapshots:
     optional: true
 
   '@pkgr/core@0.3.6': {}
+
+  '@publint/pack@0.1.7':
+    dependencies:
+      tinyexec: 1.6.0
 
   '@sinclair/typebox@0.34.52': {}
 
@@ -5512,6 +5696,8 @@ snapshots:
 
   ci-info@4.5.0: {}
 
+  cjs-module-lexer@1.4.3: {}
+
   cjs-module-lexer@2.3.0: {}
 
   cli-progress@3.12.0:
@@ -6068,6 +6254,8 @@ snapshots:
     optionalDependencies:
       picomatch: 4.0.7
 
+  fflate@0.8.4: {}
+
   file-entry-cache@8.0.0:
     dependencies:
       flat-cache: 4.0.1
@@ -6197,6 +6385,11 @@ snapshots:
       minimatch: 10.2.6
       minipass: 7.1.3
       path-scurry: 2.0.2
+
+  glob@15.0.21:
+    dependencies:
+      minimatch: 11.0.33
+      path-scurry: 4.1.8
 
   glob@7.2.3:
     dependencies:
@@ -6988,6 +7181,8 @@ snapshots:
     dependencies:
       quansync: 0.2.11
 
+  package-manager-detector@1.11.0: {}
+
   pako@2.2.0: {}
 
   papaparse@5.7.2: {}
@@ -7018,6 +7213,8 @@ snapshots:
     dependencies:
       lru-cache: 11.6.9
       minipass: 7.1.3
+
+  path-scurry@4.1.8: {}
 
   path-type@4.0.0: {}
 
@@ -7080,6 +7277,13 @@ snapshots:
 
   progress@2.0.3: {}
 
+  publint@0.3.25:
+    dependencies:
+      '@publint/pack': 0.1.7
+      package-manager-detector: 1.11.0
+      picocolors: 1.1.1
+      sade: 1.8.1
+
   punycode@2.3.1: {}
 
   pure-rand@7.0.1: {}
@@ -7141,6 +7345,11 @@ snapshots:
     dependencies:
       glob: 7.2.3
 
+  rimraf@6.1.7:
+    dependencies:
+      glob: 15.0.21
+      package-json-from-dist: 1.0.1
+
   robust-predicates@3.0.3: {}
 
   run-parallel@1.2.0:
@@ -7148,6 +7357,10 @@ snapshots:
       queue-microtask: 1.2.3
 
   rw@1.3.3: {}
+
+  sade@1.8.1:
+    dependencies:
+      mri: 1.2.0
 
   safe-buffer@5.2.1: {}
 
@@ -7305,6 +7518,8 @@ snapshots:
     dependencies:
       real-require: 1.0.0
 
+  tinyexec@1.6.0: {}
+
   tinyglobby@0.2.17:
     dependencies:
       fdir: 6.5.0(picomatch@4.0.7)
@@ -7353,6 +7568,8 @@ snapshots:
       - '@typescript/native'
       - supports-color
       - tsrs
+
+  typescript@5.6.1-rc: {}
 
   typescript@6.0.3: {}
 
@@ -7405,6 +7622,8 @@ snapshots:
       '@jridgewell/trace-mapping': 0.3.31
       '@types/istanbul-lib-coverage': 2.0.6
       convert-source-map: 2.0.0
+
+  validate-npm-package-name@5.0.1: {}
 
   webidl-conversions@3.0.1: {}
 

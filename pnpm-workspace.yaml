@@ -6,6 +6,9 @@ packages:
 # Any script installs first when it has to, so one command works in a fresh clone.
 verifyDepsBeforeRun: install
 
+# Lets scripts set a variable on Windows too, as those that switch off turbo's telemetry do.
+shellEmulator: true
+
 # tfjs-node's install script downloads libtensorflow; `pnpm setup:native` does that on request.
 allowBuilds:
   "@parcel/watcher": false

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { tf, type Tf } from "./tf.ts";
 
 const require = createRequire(import.meta.url);
@@ -8,14 +6,21 @@ const require = createRequire(import.meta.url);
 /** Where tensors are computed: TensorFlow's C library, or WebAssembly. */
 export type Backend = "native" | "wasm";
 
-/** Whether `setup:native` has built the native backend. */
+/** Whether the native backend can run: tfjs-node, which is optional, is installed and its binding is built. */
 export function isNativeBuilt(): boolean {
-  const home = dirname(require.resolve("@tensorflow/tfjs-node/package.json"));
-  return existsSync(join(home, "lib/napi-v8/tfjs_binding.node"));
+  try {
+    return Boolean(require.resolve("@tensorflow/tfjs-node/lib/napi-v8/tfjs_binding.node"));
+  } catch {
+    return false;
+  }
 }
 
 function registerNative(): void {
-  if (!isNativeBuilt()) throw new Error("the native backend is not built: run `pnpm setup:native`, or use wasm");
+  if (!isNativeBuilt()) {
+    throw new Error(
+      "the native backend is not built: install @tensorflow/tfjs-node (in a checkout, run `pnpm setup:native`), or use wasm",
+    );
+  }
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "2";
   // tfjs-node still calls these two, which Node 23 removed.
   const util = require("node:util");
