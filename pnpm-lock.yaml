@@ -460,6 +460,9 @@ importers:
       '@lwpir/doctest':
         specifier: workspace:*
         version: link:../doctest
+      '@publint/pack':
+        specifier: ^0.1.2
+        version: 0.1.7
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

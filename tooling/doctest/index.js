@@ -8,7 +8,7 @@ import { marked } from "marked";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
 /** The fenced blocks of a page whose info string is exactly `language`, so "sh no-run" is left out. */
-function blocks(page, language) {
+export function blocks(page, language) {
   const tokens = marked.lexer(readFileSync(join(root, page), "utf8"));
   return tokens.filter((token) => token.type === "code" && token.lang === language).map((token) => token.text);
 }
