@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -26,7 +27,7 @@ export async function packAll(destination) {
     packed.map(async ({ name, filename: tarball }) => {
       const bytes = new Uint8Array(readFileSync(tarball));
       const { files: entries, rootDir } = await unpack(bytes);
-      const files = new Map(entries.map(({ name, data }) => [relative(rootDir, name), new TextDecoder().decode(data)]));
+      const files = new Map(entries.map(({ name, data }) => [relative(rootDir, name), Buffer.from(data).toString()]));
       const folder = relative(root, published.find((project) => project.name === name).path);
       return { name, folder, tarball, bytes, files, manifest: JSON.parse(files.get("package.json")) };
     }),
