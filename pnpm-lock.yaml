@@ -175,6 +175,9 @@ importers:
       '@types/mustache':
         specifier: ^4.2.6
         version: 4.2.6
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
 
   apps/cli:
     dependencies:
