@@ -5,6 +5,7 @@ import {
   distortionMatrix,
   gapCurve,
   gapMechanism,
+  MAX_PROGRAM_INPUTS,
   solveGap,
   tableReport,
   tabulate,
@@ -23,7 +24,7 @@ interface Options extends GapOptions {
 
 /** Counts the file. Labels are streamed; to tell whether a column holds numbers, it must be read whole. */
 async function count(path: string, options: Options): Promise<{ counted: Tabulation; skippedRows: number }> {
-  const names = [...options.public, options.private];
+  const names = [...new Set([...options.public, options.private])];
   const whole = (options.metric ?? "rows") === "rows" ? undefined : await readTable(path, names);
   const [first, batches] = whole ? [whole, [whole]] : await peek(streamTable(path, names, { others: true }));
   const roles = rolesIn(first, options);
@@ -44,6 +45,11 @@ export async function solve(path: string, options: Options): Promise<void> {
   checkBudget(budget);
   checkDistinctFiles([path, out, plot]);
   const { counted, skippedRows } = await count(path, options);
+  if (independent && counted.inputs.length > MAX_PROGRAM_INPUTS) {
+    throw new RangeError(
+      `there are ${counted.inputs.length} public tuples, but --independent takes ${MAX_PROGRAM_INPUTS}`,
+    );
+  }
   const problem = { joint: counted.joint, distortion: distortionMatrix(counted, metric), independent, balanced };
   const { privatizer, certificate } = await solveGap(problem, budget);
   const mechanism = gapMechanism(counted, privatizer, { independent });

@@ -84,7 +84,7 @@ export async function train(path: string, given: Options): Promise<void> {
   const { distortion: budget, out, plot } = given;
   checkBudget(budget);
   checkDistinctFiles([path, out, plot]);
-  const file = await readTable(path, [...given.public, given.private, ...(given.target ? [given.target] : [])]);
+  const file = await readTable(path, [...new Set([...given.public, given.private, given.target ?? given.private])]);
   const roles = rolesIn(file, given);
   checkRoles(roles);
   const target = given.target && file.columns[columnIndex(file, given.target)];
@@ -97,11 +97,12 @@ export async function train(path: string, given: Options): Promise<void> {
   const metric = given.metric ?? (isTable ? "rows" : isOneNumber ? "squared" : "cells");
   const data = datasetOf(file, [...wantedFor(roles, numeric), ...(target ? [{ name: target, numeric: false }] : [])]);
 
-  const budgets = (plot ? [1, 1 / 4, 1 / 2, 2] : [1]).map((factor) => factor * budget);
+  // The smallest goes first, so that one which is out of reach fails before any training.
+  const budgets = (plot ? [1 / 4, 1 / 2, 1, 2] : [1]).map((factor) => factor * budget);
   const learned = await withProgress("Training", (onProgress) =>
     (isTable ? learnTables : learnNetworks)(data, roles, budgets, { ...given, metric, target, onProgress }),
   );
-  const [{ mechanism, report }] = learned;
+  const { mechanism, report } = learned[budgets.indexOf(budget)];
   if (out) await saveMechanism(out, mechanism);
   if (plot) await savePlot(plot, tradeOffChart(report, roles, curves(learned.map((each) => each.report))));
 

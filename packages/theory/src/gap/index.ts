@@ -4,5 +4,13 @@ export { checkBudget, mapAttack, type Attack, type GapFigures, type GapProblem, 
 export * from "./solve.ts";
 export * from "./metric.ts";
 export * from "./report.ts";
-export { checkRoles, distortionMatrix, gapMechanism, tabulate, type Roles, type Tabulation } from "./tabulation.ts";
+export {
+  checkRoles,
+  distortionMatrix,
+  gapMechanism,
+  MAX_PROGRAM_INPUTS,
+  tabulate,
+  type Roles,
+  type Tabulation,
+} from "./tabulation.ts";
 export * from "./synthetic.ts";

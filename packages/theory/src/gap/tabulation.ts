@@ -24,7 +24,9 @@ export interface Tabulation extends Roles {
 }
 
 const MAX_PAIRS = 1_000_000;
-const MAX_MATRIX_INPUTS = 2000;
+
+/** The most public tuples of a table that the forms which need GLPK are asked to take. */
+export const MAX_PROGRAM_INPUTS = 2000;
 
 /** Throws unless the roles name distinct columns. */
 export function checkRoles(roles: Roles): void {
@@ -78,9 +80,9 @@ export function tupleDistortion({ inputs, joint }: Tabulation, metric: Metric): 
 export function distortionMatrix(table: Tabulation, metric: Metric): number[][] | undefined {
   if (metric === "rows") return undefined;
   const { inputs } = table;
-  if (inputs.length > MAX_MATRIX_INPUTS) {
+  if (inputs.length > MAX_PROGRAM_INPUTS) {
     throw new RangeError(
-      `there are ${inputs.length} public tuples, but a distortion matrix takes ${MAX_MATRIX_INPUTS}`,
+      `there are ${inputs.length} public tuples, but a distortion matrix takes ${MAX_PROGRAM_INPUTS}`,
     );
   }
   const distortion = tupleDistortion(table, metric);
