@@ -96,7 +96,14 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
   const length = size * shape.length;
   const training = bucketsOf(train, problem, transform, 200_000, search.random);
   const buckets = cut(bucketsOf(validation, problem, transform, 0, search.random), length);
-  const trial: Trial = { groups: [{ share: 1, size: 1, buckets }], counting: "bytes", caution: 1 };
+  // These margins are a little wider than those by which `meets` then judges every codec.
+  const trial: Trial = {
+    groups: [{ share: 1, size: 1, buckets }],
+    counting: "bytes",
+    caution: 2.3,
+    fileLength: shape.length,
+  };
+  const rateMargin = 1 + 1 / Math.sqrt(validation.length);
   const p = Math.min(0.5, sum(training) / training.length);
   const draw = (count: number): Float64Array => training.subarray(0, count);
   const family = variances
@@ -107,7 +114,7 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
   const target =
     "distortion" in problem.target
       ? { distortion: problem.target.distortion / transform.scale ** 2 }
-      : { rate: problem.target.bitsPerFile / shape.length };
+      : { rate: problem.target.bitsPerFile / shape.length / rateMargin };
   const { limited, limit, free } = termsOf(target);
   const codes = [...family.fixed];
   function build(slope: number): Point {

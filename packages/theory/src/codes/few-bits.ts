@@ -63,14 +63,12 @@ function descend(
   }
 }
 
-/** A random linear code: perfect codes and their kin are out of reach of small changes. */
+/** A random linear code whose parity checks tell the bits apart. Perfect codes are out of reach of small changes. */
 function linearCode(dimension: number, random: Random): number[] {
-  let words = [0];
-  for (let rank = 1 + random.below(dimension); rank > 0; rank--) {
-    const generator = random.below(2 ** dimension);
-    words = [...new Set([...words, ...words.map((word) => word ^ generator)])];
-  }
-  return words;
+  const columns = shuffle(range(2 ** (1 + random.below(dimension))).slice(1), random);
+  const syndrome = (word: number): number =>
+    range(dimension).reduce((total, i) => total ^ (((word >> i) & 1) * columns[i % columns.length]), 0);
+  return range(2 ** dimension).filter((word) => syndrome(word) === 0);
 }
 
 /** The words of a known quantiser with a few dropped, added or made likelier, and their weights. */

@@ -43,12 +43,12 @@ export function standardise(source: CodeSource): { standard: CodeSource; transfo
 /** The codes for buckets of `size` files, where a share of the queries may get the last, larger bucket. */
 function familyFor(source: CodeSource, fileLength: number, sizes: readonly [number, number][], search: Search): Family {
   const draw = (count: number): Float64Array => drawInto(new Float64Array(count), source, search.random);
-  const lengthOf = (size: number): number => Math.min(size * fileLength, LONGEST_TRIAL);
+  const lengthOf = (size: number): number => Math.min(size * fileLength, Math.ceil(LONGEST_TRIAL * Math.sqrt(search.effort)));
   const [[usual]] = sizes;
   const length = lengthOf(usual);
   function trial(symbols: number): Trial {
     const groups = sizes.map(([size, share]) => {
-      const count = Math.max(4 * lengthOf(size), Math.ceil(symbols * search.effort * Math.sqrt(share)));
+      const count = Math.max(10 * lengthOf(size), Math.ceil(symbols * search.effort * Math.sqrt(share)));
       return { share, size: size / usual, buckets: cut(draw(count), lengthOf(size)) };
     });
     return { groups, counting: "bits", caution: 3 };

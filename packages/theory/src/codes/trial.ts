@@ -30,6 +30,8 @@ export interface Trial {
   readonly counting: CodecScheme["counting"];
   /** Standard errors to add to each mean, so that a target met here is also met on other buckets. */
   readonly caution: number;
+  /** Symbols in a file, if errors are to be sampled file by file rather than bucket by bucket. */
+  readonly fileLength?: number;
 }
 
 /** `symbols` cut into whole buckets of `length`. */
@@ -46,22 +48,25 @@ function cautiousMean(values: Float64Array, caution: number): number {
 }
 
 /** Really encodes and decodes every bucket of a trial. */
-export function tryOut(quantizer: Quantizer, { groups, counting, caution }: Trial): Code {
+export function tryOut(quantizer: Quantizer, { groups, counting, caution, fileLength }: Trial): Code {
   const coder = coderOf(quantizer);
   let [rate, distortion] = [0, 0];
   for (const { share, size, buckets } of groups) {
     const received = new Float64Array(buckets[0].length);
-    const [rates, errors] = [new Float64Array(buckets.length), new Float64Array(buckets.length)];
+    const unit = fileLength ?? received.length;
+    const rates = new Float64Array(buckets.length);
+    const errors = new Float64Array((buckets.length * received.length) / unit);
     buckets.forEach((symbols, b) => {
       const encoder = new RangeEncoder();
       coder.write(encoder, symbols);
       const { bits, bytes } = encoder.finish();
       coder.read(new RangeDecoder(bytes), received);
       rates[b] = counting === "bits" ? bits : 8 * bytes.length;
-      for (let i = 0; i < symbols.length; i++) errors[b] += (symbols[i] - received[i]) ** 2;
+      for (let i = 0; i < symbols.length; i++)
+        errors[Math.floor((b * symbols.length + i) / unit)] += (symbols[i] - received[i]) ** 2;
     });
     rate += (share * size * cautiousMean(rates, caution)) / received.length;
-    distortion += (share * cautiousMean(errors, caution)) / received.length;
+    distortion += (share * cautiousMean(errors, caution)) / unit;
   }
   return { quantizer, rate, distortion };
 }
