@@ -65,7 +65,8 @@ function convolutionalAt(p: number, slope: number, { memory, taps }: Generators,
 
 /** The best of some random generators on a common sample. Short blocks gain most from the choice, and get more tries. */
 function searchGenerators(buckets: BitBuckets, slope: number, effort: number, random: Random): Generators {
-  const most = effort < 1 ? 8 : 10;
+  // A brief search has time for 1,024 states only where there is one code to measure and few generators to try.
+  const most = effort < 1 && (buckets.p < 0.5 || buckets.length < 100) ? 8 : 10;
   const length = Math.min(buckets.length, 2048);
   const sample = cut(buckets.draw(Math.max(length, Math.ceil(24_000 * effort))), length);
   const trial: Trial = { groups: [{ share: 1, size: 1, buckets: sample }], counting: "bits", caution: 0 };

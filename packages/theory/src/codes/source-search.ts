@@ -43,7 +43,8 @@ export function standardise(source: CodeSource): { standard: CodeSource; transfo
 /** The codes for buckets of `size` files, where a share of the queries may get the last, larger bucket. */
 function familyFor(source: CodeSource, fileLength: number, sizes: readonly [number, number][], search: Search): Family {
   const draw = (count: number): Float64Array => drawInto(new Float64Array(count), source, search.random);
-  const lengthOf = (size: number): number => Math.min(size * fileLength, Math.ceil(LONGEST_TRIAL * Math.sqrt(search.effort)));
+  const lengthOf = (size: number): number =>
+    Math.min(size * fileLength, Math.ceil(LONGEST_TRIAL * Math.sqrt(search.effort)));
   const [[usual]] = sizes;
   const length = lengthOf(usual);
   function trial(symbols: number): Trial {
