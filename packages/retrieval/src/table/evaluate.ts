@@ -1,21 +1,14 @@
 import { distribution, dot, entropyTerm, outputDistribution, popcount, range, sum } from "@lwpir/infotheory";
+import { huffmanLengths } from "../huffman.ts";
 import { leakageOf, type Report } from "../report.ts";
 import { queryChannel, type RateCode, type TableScheme } from "./scheme.ts";
 import { bitSource, fileOf, type BitSource } from "./source.ts";
 
 /** Mean bits that it takes to name one of some outcomes, given their probabilities. */
 export function codeLength(probabilities: readonly number[], code: RateCode): number {
-  const pending = probabilities.filter((p) => p > 0);
-  if (pending.length === 1) return 0;
-  if (code === "entropy") return sum(pending.map(entropyTerm));
-  // Each of Huffman's merges adds one bit to everything under it.
-  let bits = 0;
-  while (pending.length > 1) {
-    const [first, second] = pending.sort((a, b) => a - b).splice(0, 2);
-    pending.push(first + second);
-    bits += first + second;
-  }
-  return bits;
+  const possible = probabilities.filter((p) => p > 0);
+  if (possible.length === 1) return 0;
+  return code === "entropy" ? sum(possible.map(entropyTerm)) : dot(possible, huffmanLengths(possible));
 }
 
 /** Mean bits in the answer of a table, which gives the reconstruction of each input. */
