@@ -33,10 +33,11 @@ export function runJsExamples(page) {
   );
 }
 
-/** Runs a page's `sh` blocks in order in one folder, and returns what each printed. `pnpm lwpir` is the built CLI. */
+/** Runs a page's `sh` blocks in order in one folder, and returns what each printed. `pnpm` runs the built apps. */
 export function runShellExamples(page) {
-  const pnpm = `pnpm() { [ "$1" = lwpir ] && shift && "$NODE" "$LWPIR" "$@"; }`;
-  const env = { ...process.env, NODE: process.execPath, LWPIR: join(root, "apps/cli/bin/lwpir.js") };
+  const pnpm = `pnpm() { case $1 in lwpir) app=cli/bin/lwpir.js;; bench) app=bench/dist/main.js;; *) return 1;; esac
+    shift; "$NODE" "$APPS/$app" "$@"; }`;
+  const env = { ...process.env, NODE: process.execPath, APPS: join(root, "apps") };
   return inScratchFolder((cwd) =>
     blocks(page, "sh").map((script) =>
       execFileSync("bash", ["-eo", "pipefail", "-c", `${pnpm}\n${script}`], {

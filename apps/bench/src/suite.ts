@@ -4,7 +4,7 @@ import type { Chart } from "@lwpir/io/plot";
 export interface Context {
   /** Use reduced sizes: a few seconds for the suite. */
   readonly quick: boolean;
-  /** The folder for any files that the suite makes. */
+  /** A scratch folder for any files that the suite makes. */
   readonly out: string;
   /** A folder of outside data sets, if the user named one. Adult is `adult/adult.data` in it. */
   readonly data?: string;
@@ -25,5 +25,7 @@ export type Outcome =
 export interface Suite {
   readonly name: string;
   readonly about: string;
+  /** It reports no speed, so it may share the machine with other suites. */
+  readonly untimed?: boolean;
   run(context: Context): Promise<Outcome>;
 }
