@@ -44,10 +44,9 @@ export interface CodecOptions {
 /** How many latents the deep codec gets. */
 function deepLatents(shape: Shape, spectrum: Spectrum, level: number, budget: FileBudget): number {
   const flat = Math.min(usefulComponents(spectrum, level), 1024, Math.floor(2 ** 20 / spectrum.offsets.length));
-  if (shape.kind === "vector") return flat;
-  // Pictures lie near a curved surface, which takes far fewer latents than the flat subspace around it.
+  // Where a deep codec wins, files lie near a curved surface, which takes far fewer latents than the subspace around it.
   const curved = "bits" in budget ? 0.7 * budget.bits : bitsAt(spectrum.variances, level) / 4;
-  return Math.min(flat, Math.max(24, Math.round(curved)));
+  return Math.min(flat, Math.max(shape.kind === "vector" ? 64 : 24, Math.round(curved)));
 }
 
 /**
