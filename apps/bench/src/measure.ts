@@ -18,20 +18,34 @@ export async function medianSeconds(work: () => unknown, runs = 5): Promise<numb
   return times.slice(1).sort((a, b) => a - b)[runs >> 1];
 }
 
-const REPORT_PEAK = `data:text/javascript,import { writeSync } from "node:fs";
-  process.on("exit", () => writeSync(3, String(process.resourceUsage().maxRSS)));`;
+// On Linux maxRSS starts at the parent's size, so the process's own high-water mark is read instead.
+const REPORT_PEAK = `data:text/javascript,import { readFileSync, writeSync } from "node:fs";
+  const own = () => readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)[1];
+  process.on("exit", () => writeSync(3, (process.platform === "linux" && own()) || String(process.resourceUsage().maxRSS)));`;
 
-/** Runs the CLI as a whole process, and returns its JSON, its wall-clock seconds and its peak memory in MB. */
-export async function runCli<T>(args: readonly string[]): Promise<{ result: T; seconds: number; megabytes: number }> {
+/** The JSON that a process printed, its wall-clock seconds, and its peak memory in MB. */
+export interface ProcessRun<T> {
+  readonly result: T;
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+/** Runs Node with these arguments. */
+export async function runNode<T>(args: readonly string[]): Promise<ProcessRun<T>> {
   const { result: child, seconds } = await timed(() =>
-    spawnSync(process.execPath, ["--import", REPORT_PEAK, cliPath, ...args, "--json"], {
+    spawnSync(process.execPath, ["--import", REPORT_PEAK, ...args], {
       encoding: "utf8",
       maxBuffer: 2 ** 28,
       stdio: ["ignore", "pipe", "pipe", "pipe"],
     }),
   );
-  if (child.status !== 0) throw new Error(`lwpir ${args.join(" ")} failed: ${child.stderr}`);
+  if (child.status !== 0) throw new Error(`node ${args.join(" ")} failed: ${child.stderr}`);
   return { result: JSON.parse(child.stdout), seconds, megabytes: Number(child.output[3]) / 1024 };
+}
+
+/** Runs the CLI as a whole process, with --json. */
+export function runCli<T>(args: readonly string[]): Promise<ProcessRun<T>> {
+  return runNode([cliPath, ...args, "--json"]);
 }
 
 /** Runs a peer's Python script and returns the JSON that it prints, or undefined if Python or a module is missing. */

@@ -4,6 +4,7 @@ import { funnelSuites } from "./funnel/suites.ts";
 import { gapSuites } from "./gap/suites.ts";
 import { lwpirSuites } from "./lwpir/suites.ts";
 import { retrievalSuites } from "./retrieval/suites.ts";
+import { speedSuites } from "./speed/suites.ts";
 import type { Suite } from "./suite.ts";
 
 /** Every suite, in the report's order. */
@@ -14,6 +15,7 @@ export const suites: readonly Suite[] = [
   gapSuites,
   funnelSuites,
   dpSuites,
+  speedSuites,
 ].flat();
 
 /** The suites whose names are, or else contain, any of `names`; all of them for none. */

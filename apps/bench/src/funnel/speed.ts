@@ -57,15 +57,17 @@ async function besidePeers({ quick, out }: Context): Promise<ResultTable> {
     folder,
     String(runs),
   ]);
+  const sklearn = runPython<number>(new URL("../../peers/sklearn_information.py", import.meta.url), [folder]);
   await rm(folder, { recursive: true });
 
   const rows = [];
   for (const [key, [job, work]] of Object.entries(jobs)) {
     const ours = { job, bits: work(), ms: 1000 * (await medianSeconds(work, runs)) };
+    const third = key === "samples" && !!sklearn && { "speed-up on scikit-learn": (1000 * sklearn) / ours.ms };
     const peer = peers?.[key];
     rows.push(
       peer
-        ? { ...ours, "peer bits": peer[1], "peer ms": 1000 * peer[0], "speed-up": (1000 * peer[0]) / ours.ms }
+        ? { ...ours, "peer bits": peer[1], "peer ms": 1000 * peer[0], "speed-up": (1000 * peer[0]) / ours.ms, ...third }
         : ours,
     );
   }

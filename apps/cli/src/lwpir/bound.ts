@@ -2,7 +2,7 @@ import type { Certificate } from "@lwpir/infotheory";
 import type { Budget, RateCode } from "@lwpir/retrieval";
 import { exactSolver, tradeoff, type LeakageMetric, type Problem, type Tradeoff } from "@lwpir/theory";
 import { figure, print, table, type OutputOptions } from "../output.ts";
-import { interval, leakageLabel, plotRates, provenSeries, someLeakages, spaced } from "./curves.ts";
+import { interval, leakageLabel, plotRates, provenSeries, someLeakages, spaced, spacedLeakages } from "./curves.ts";
 import { readProblem, type ProblemOptions } from "./problem.ts";
 
 interface Options extends OutputOptions, ProblemOptions, Partial<Budget> {
@@ -114,7 +114,7 @@ async function reply(
       distortionsOf(bounds, problem, 11),
     );
   return leakage === undefined
-    ? grid(bounds, spaced(bounds.leakages, 11), [distortion])
+    ? grid(bounds, spacedLeakages(bounds.leakages, 11), [distortion])
     : leastRate(bounds, problem, { leakage, distortion });
 }
 

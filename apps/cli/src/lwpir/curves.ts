@@ -8,7 +8,12 @@ export function spaced([from, to]: readonly [number, number], count: number): nu
   return [...new Set(range(count).map((i) => (i === count - 1 ? to : from + ((to - from) * i) / (count - 1))))];
 }
 
-/** A few leakages from perfect privacy to none. Guessing probabilities are spaced by their ratio, as the rate is. */
+/** `count` leakages, both ends included. The rate goes as 1/L, so guessing probabilities are spaced by their ratio. */
+export function spacedLeakages([least, most]: readonly [number, number], count: number): number[] {
+  return least > 0 ? [...new Set(spaced([1, 0], count).map((power) => least ** power))] : spaced([least, most], count);
+}
+
+/** A few leakages from perfect privacy to none. The middle one is a simple fraction. */
 export function someLeakages([least, most]: readonly [number, number]): number[] {
   const middle = least > 0 ? 1 / Math.max(1.5, Math.round(least ** -0.5)) : most / 2;
   return [...new Set([least, Math.max(least, middle), most])];

@@ -56,6 +56,7 @@ test.each([
 });
 
 test("the examples in the docs run", () => {
+  expect(runShellExamples("README.md").join()).toContain("the gap is 0");
   expect(runShellExamples("docs/lwpir.md").join()).toContain("0.603759");
   expect(runShellExamples("docs/bounds.md").join()).toContain("3.65148");
 });
