@@ -46,6 +46,7 @@ try {
   if (process.argv[2]) compileAgainst(resolve(process.env.INIT_CWD ?? ".", process.argv[2]), home);
   else download(home);
   // Only loading it shows that the binding and its library fit this machine.
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= "2";
   require(join(home, "lib/napi-v8/tfjs_binding.node"));
   console.log("The native backend is ready.");
 } catch (error) {

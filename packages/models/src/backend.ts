@@ -22,10 +22,10 @@ function registerNative(): void {
     );
   }
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "2";
-  // tfjs-node still calls these two, which Node 23 removed.
+  // tfjs-node still calls these two, which later versions of Node have removed or warn of.
   const util = require("node:util");
-  util.isNullOrUndefined ??= (value: unknown) => value === null || value === undefined;
-  util.isArray ??= Array.isArray;
+  util.isNullOrUndefined = (value: unknown) => value === null || value === undefined;
+  util.isArray = Array.isArray;
   require("@tensorflow/tfjs-node");
 }
 
