@@ -98,6 +98,7 @@ export async function runCodec({ quick, out, data = "" }: Context): Promise<Outc
       target,
       "test error": audit.distortion,
       "bits per file": audit.bitsPerFile,
+      "WebP quality": webp.quality,
       "WebP error": webp.distortion,
       "WebP bits per file": (8 * webp.bytes) / images.length,
       "download MB": audit.setupBytes / 1e6,
@@ -107,7 +108,7 @@ export async function runCodec({ quick, out, data = "" }: Context): Promise<Outc
 
     const scheme = parseScheme(await readFile(path, "utf8")) as CodecScheme;
     const ours = await secondsOf(() => publish(scheme, database, networkCodec));
-    const theirs = await secondsOf(() => encodeStrips(strips, SIDE, webp.quality));
+    const theirs = await secondsOf(() => encodeStrips(strips, SIDE, { quality: webp.quality }));
     speeds.push({
       target,
       "files/s": images.length / ours.wall,
@@ -120,7 +121,10 @@ export async function runCodec({ quick, out, data = "" }: Context): Promise<Outc
   const trained = quick ? "a linear codec from 4,000 images" : `default design, ${backend} backend`;
   return {
     tables: [
-      { title: `Fashion-MNIST at leakage 1/10 (${trained}), against WebP on strips of ten`, rows: sizes },
+      {
+        title: `Fashion-MNIST at leakage 1/10 (${trained}), against WebP on strips of ten, whose quality cannot go below 1`,
+        rows: sizes,
+      },
       {
         title: "Encoding the test set, from loading the weights to hashing the answers, against WebP on all cores",
         rows: speeds,
