@@ -36,11 +36,14 @@ export interface Trial {
   readonly measurement: Measurement;
 }
 
-/** Whether a target is met with two standard errors to spare, so that it should hold on fresh files too. */
+/**
+ * Whether a target is met with three standard errors to spare. A fresh database of the same size has a sampling error
+ * of its own, and then still meets it about 49 times in 50.
+ */
 export function meets({ distortion, spread, rate, files }: Measurement, target: Target): boolean {
-  if ("distortion" in target) return distortion + 2 * spread.standardError <= target.distortion;
+  if ("distortion" in target) return distortion + 3 * spread.standardError <= target.distortion;
   // The coded lengths of files typically vary by under half their mean.
-  return rate * (1 + 1 / Math.sqrt(files)) <= target.rate;
+  return rate * (1 + 1.5 / Math.sqrt(files)) <= target.rate;
 }
 
 /** Of the trials that meet a target, the one that does best on the other measure; if none does, the nearest miss. */
