@@ -36,6 +36,14 @@ function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
 
+/** 1, 2 and 5 of each decade where there are few decades; otherwise a count, for the library to place. */
+function logTicks(smallest: number, largest: number): number | number[] {
+  const decade = 10 ** Math.floor(Math.log10(smallest));
+  const ticks = [1, 10, 100, 1000].flatMap((power) => [1, 2, 5].map((digit) => digit * power * decade));
+  const shown = ticks.filter((tick) => tick >= smallest && tick <= largest);
+  return shown.length >= 3 && largest <= 1000 * decade ? shown : 5;
+}
+
 function scale({ label, log, domain }: Axis, values: readonly number[]): Plot.ScaleOptions {
   const shown = domain ?? values.filter((value) => Number.isFinite(value) && (!log || value > 0));
   const largest = shown.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -46,9 +54,9 @@ function scale({ label, log, domain }: Axis, values: readonly number[]): Plot.Sc
     labelAnchor: "center",
     labelArrow: "none",
     grid: true,
-    ticks: log ? 5 : 7,
+    ticks: log ? logTicks(smallest, largest) : 7,
     // The default would write a thousandth as "1m".
-    tickFormat: largest >= 1e6 || (smallest > 0 && smallest < 1e-3) ? "~e" : log ? ",~f" : undefined,
+    tickFormat: largest >= 1e6 || (smallest > 0 && smallest < 1e-3) ? "~e" : ",~f",
     ...(domain ? { domain } : { nice: !log, inset: 8 }),
   };
 }
