@@ -100,10 +100,10 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
   const trial: Trial = {
     groups: [{ share: 1, size: 1, buckets }],
     counting: "bytes",
-    caution: 2.3,
+    caution: 3.3,
     fileLength: shape.length,
   };
-  const rateMargin = 1 + 1 / Math.sqrt(validation.length);
+  const rateMargin = 1 + 1.5 / Math.sqrt(validation.length);
   const p = Math.min(0.5, sum(training) / training.length);
   const draw = (count: number): Float64Array => training.subarray(0, count);
   const family = variances
