@@ -34,6 +34,7 @@ export async function tables({ quick, out }: Context): Promise<Outcome> {
     const written = await timed(() => writeTable(path, ["id", "town", "income"], batches(count)));
     const { result: heap, seconds } = await timed(() => read(path));
     const peer = runPython<number>(new URL("../../peers/read_table.py", import.meta.url), [path]);
+    const pandas = runPython<number>(new URL("../../peers/pandas_table.py", import.meta.url), [path]);
     rows.push({
       rows: count,
       "file (MB)": (await stat(path)).size / 2 ** 20,
@@ -41,6 +42,7 @@ export async function tables({ quick, out }: Context): Promise<Outcome> {
       "read (s)": seconds,
       "heap (MB)": heap,
       "Python csv (s)": peer ?? "not installed",
+      "pandas (s)": pandas ?? "not installed",
     });
   }
   await rm(path);
