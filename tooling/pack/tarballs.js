@@ -7,9 +7,12 @@ import { unpack } from "@publint/pack";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
+// Through NODE_PATH, a project could find in the checkout a library that it failed to install.
+const env = { ...process.env, NODE_PATH: undefined };
+
 /** Runs a program in a folder, and returns what it printed. If it fails, the error holds its standard error. */
 export function run(cwd, program, ...args) {
-  return execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+  return execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 }
 
 /** The package.json of a folder, given from the repository's root. */
