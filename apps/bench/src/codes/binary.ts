@@ -27,7 +27,7 @@ export async function binary(context: Context): Promise<Outcome> {
     const options = `--source bernoulli:${p} --files ${FILES} --length ${length} --leakage 1/${BUCKET} --distortion ${allowed}`;
     results.push({ p, length, allowed, ...(await design(context, options)) });
   }
-  const rows = results.map(({ p, length, allowed, rate, distortion, seconds }) => ({
+  const rows = results.map(({ p, length, allowed, rate, distortion }) => ({
     "P(1)": p,
     "bits in a file": length,
     "allowed distortion": allowed,
@@ -35,7 +35,6 @@ export async function binary(context: Context): Promise<Outcome> {
     rate,
     "Shannon limit": shannonLimit(p, allowed),
     "excess (%)": 100 * (rate / shannonLimit(p, allowed) - 1),
-    "design and audit (s)": seconds,
   }));
   const fair = results.filter(({ p }) => p === 0.5);
   const dots = [...new Set(fair.map(({ length }) => length))].map((bits) => ({

@@ -5,6 +5,7 @@ export const codesSuites: Suite[] = [
   {
     name: "binary-codes",
     about: "Designed schemes for 320 bits and for long files, beside the Shannon limit",
+    untimed: true,
     run: async (context) => (await import("./binary.ts")).binary(context),
   },
   {

@@ -27,8 +27,7 @@ async function funnels(csv: string, quick: boolean): Promise<ResultTable> {
       private: hidden,
       "utility bits": utility,
       "greedy bits": greedy.result.leakageBits,
-      "best bits": best.result.leakageBits,
-      "best seconds": best.seconds,
+      "best bits": best.leakageBits,
     });
   }
   return { title: "Leakage of the privacy funnel, on all 32,561 rows", rows };

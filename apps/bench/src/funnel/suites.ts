@@ -10,11 +10,13 @@ export const funnelSuites: Suite[] = [
   {
     name: "interaction",
     about: "The binary and Gaussian examples of Moraffah and Sankar",
+    untimed: true,
     run: async () => (await import("./examples.ts")).examples(),
   },
   {
     name: "funnel-census",
     about: "The privacy funnel on the Adult census, and one round against two",
+    untimed: true,
     run: async (context) => (await import("./census.ts")).census(context),
   },
 ];

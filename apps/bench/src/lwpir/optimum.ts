@@ -2,7 +2,6 @@ import { max, range } from "@lwpir/infotheory";
 import { bernoulliSource } from "@lwpir/retrieval";
 import { exactSolver } from "@lwpir/theory";
 import { trainCurve } from "@lwpir/train";
-import { timed } from "../measure.ts";
 import type { Context, Outcome } from "../suite.ts";
 import { budgetGrid } from "./grid.ts";
 
@@ -22,11 +21,8 @@ export async function reachOptimum({ quick }: Context): Promise<Outcome> {
     const budgets = budgetGrid(files, distortions, leakages);
     const optima = budgets.map(await exactSolver(source));
     for (const loss of quick ? (["alpha"] as const) : (["mse", "ce", "alpha"] as const)) {
-      const { result: runs, seconds } = await timed(async () => {
-        const curves = [];
-        for (const seed of seeds) curves.push(await trainCurve(source, budgets, { loss, seed }));
-        return curves;
-      });
+      const runs = [];
+      for (const seed of seeds) runs.push(await trainCurve(source, budgets, { loss, seed }));
       const gaps = runs.flatMap((run) => run.map(({ report }, i) => report.rate - optima[i].certificate.lower));
       const excesses = runs.flatMap((run) =>
         run.flatMap(({ report }, i) => [
@@ -43,7 +39,6 @@ export async function reachOptimum({ quick }: Context): Promise<Outcome> {
         backend: runs[0][0].backend,
         "worst gap (bits)": max(gaps),
         "worst budget excess": max(excesses),
-        "seconds a grid": seconds / seeds.length,
       });
     }
   }

@@ -11,6 +11,7 @@ export const lwpirSuites: Suite[] = [
   {
     name: "lwpir-optimum",
     about: "Learned against optimal over whole grids, seeds and losses",
+    untimed: true,
     run: async (context) => (await import("./optimum.ts")).reachOptimum(context),
   },
   {

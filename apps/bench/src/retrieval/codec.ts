@@ -65,10 +65,7 @@ async function overTheWire(scheme: CodecScheme, database: Database, fetches: num
   }
 }
 
-/**
- * Trains on Fashion-MNIST's training set and serves its test set at leakage 1/10. A scheme named `fashion-D.json` in
- * the data folder, as an earlier run leaves in its output folder, is used instead of designing again.
- */
+/** Trains on Fashion-MNIST's training set and serves its test set at leakage 1/10. */
 export async function runCodec({ quick, out, data = "" }: Context): Promise<Outcome> {
   const folder = [join(data, "fashion-mnist"), "/usr/share/datasets/fashion-mnist"].find((f) =>
     existsSync(join(f, TRAIN)),
@@ -87,11 +84,9 @@ export async function runCodec({ quick, out, data = "" }: Context): Promise<Outc
   const [sizes, speeds, wire]: Row[][] = [[], [], []];
 
   for (const target of quick ? [0.01] : [0.01, 0.0069]) {
-    const name = `fashion-${target}${quick ? "-quick" : ""}.json`;
-    const reused = data !== "" && existsSync(join(data, name));
-    const path = join(reused ? data : out, name);
+    const path = join(out, "fashion.json");
     const options = ["--leakage", `1/${BUCKET}`, "--distortion", String(target), ...(quick ? ["--steps", "0"] : [])];
-    const design = reused ? undefined : await runCli(["design", "--data", train, ...options, "--out", path]);
+    const design = await runCli(["design", "--data", train, ...options, "--out", path]);
     const { result: audit } = await runCli<CodecReport>(["audit", path, "--data", test]);
     const webp = await webpWithin(strips, SIDE, target);
     sizes.push({
@@ -102,8 +97,8 @@ export async function runCodec({ quick, out, data = "" }: Context): Promise<Outc
       "WebP error": webp.distortion,
       "WebP bits per file": (8 * webp.bytes) / images.length,
       "download MB": audit.setupBytes / 1e6,
-      "design s": design?.seconds ?? "reused",
-      "design MB": design?.megabytes ?? "reused",
+      "design s": design.seconds,
+      "design MB": design.megabytes,
     });
 
     const scheme = parseScheme(await readFile(path, "utf8")) as CodecScheme;

@@ -11,6 +11,7 @@ export const retrievalSuites: Suite[] = [
   {
     name: "attack",
     about: "Lets the best attacker guess the wanted files from a server's log",
+    untimed: true,
     run: async (context) => (await import("./attack.ts")).runAttack(context),
   },
   {
