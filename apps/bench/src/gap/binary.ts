@@ -1,6 +1,6 @@
 import { max, range, seededRandom } from "@lwpir/infotheory";
 import type { Chart, Series } from "@lwpir/io/plot";
-import { binarySample, solveGap, tableReport, tabulate } from "@lwpir/theory/gap";
+import { binarySample, solveGap, tableReport, tabulate, type GapReport } from "@lwpir/theory/gap";
 import { trainTables } from "@lwpir/train/gap";
 import type { Context, Outcome, ResultTable } from "../suite.ts";
 import { paperLearned, paperOptimum, thesisLearned } from "./published.ts";
@@ -18,8 +18,15 @@ const population = (p: number): number[][] => [
   [p * Q, p * (1 - Q)],
 ];
 
+interface Result {
+  readonly trained: GapReport;
+  readonly tested: GapReport;
+  /** Training accuracy above the training sample's optimum. */
+  readonly gap: number;
+}
+
 /** Trains at every budget on 10,000 rows, and measures on those and on 2,000 others. */
-async function trial(p: number, seed: number) {
+async function trial(p: number, seed: number): Promise<Result[]> {
   const random = seededRandom(seed);
   const training = await tabulate(binarySample(10_000, random, { p, q: Q }), ROLES);
   const test = await tabulate(binarySample(2000, random, { p, q: Q }), ROLES);
@@ -34,12 +41,12 @@ async function trial(p: number, seed: number) {
 }
 
 async function experiment(p: number, seeds: number): Promise<{ table: ResultTable; series: Series[] }> {
-  const trials: Awaited<ReturnType<typeof trial>>[] = [];
+  const trials: Result[][] = [];
   for (let seed = 1; seed <= seeds; seed++) trials.push(await trial(p, seed));
   const best = await Promise.all(BUDGETS.map((budget) => optimum(population(p), budget)));
   const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
   const rows = BUDGETS.map((budget, i) => {
-    const results = trials.map((results) => results[i]);
+    const results = trials.map((byBudget) => byBudget[i]);
     return {
       budget,
       "optimum for the source": best[i],

@@ -48,7 +48,12 @@ export async function census(context: Context): Promise<Outcome> {
   }
 
   const [{ blind, before, utility, rows: heldOut }] = reports;
-  const row = (budget: number, distortion: number, { accuracy, balancedAccuracy } = before, income = NaN) => ({
+  const row = (
+    budget: number,
+    distortion: number,
+    { accuracy, balancedAccuracy } = before,
+    income = NaN,
+  ): Record<string, number> => ({
     budget,
     distortion,
     attacker: accuracy,
@@ -61,7 +66,7 @@ export async function census(context: Context): Promise<Outcome> {
     row(0, 0, before, utility?.before),
     ...reports.map((report, i) => row(budgets[i], report.distortion, report, report.utility?.after)),
   ];
-  const curve = (name: string, key: "attacker" | "attacker, balanced" | "income"): Series[] =>
+  const curve = (name: string, key: string): Series[] =>
     (["line", "dots"] as const).map((kind) => ({
       name,
       kind,

@@ -54,7 +54,8 @@ export async function gaussian({ quick }: Context): Promise<Outcome> {
       "over the better": accuracy - Math.min(...Object.values(baselines)),
     });
   }
-  const curve = (accuracy: (budget: number) => number) => range(91).map((i) => [i / 10, accuracy(i / 10)] as const);
+  const curve = (accuracy: (budget: number) => number): [number, number][] =>
+    range(91).map((i) => [i / 10, accuracy(i / 10)]);
   return {
     tables: [{ title: `MAP accuracy and distortion under the true mixture, after training on ${ROWS} rows`, rows }],
     charts: {

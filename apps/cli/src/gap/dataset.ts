@@ -7,8 +7,12 @@ export interface Wanted {
   readonly numeric: boolean;
 }
 
-/** Only such text has more than one spelling. */
-const BEYOND_ASCII = /[\u0080-\uffff]/;
+/** Whether a column is all ASCII, in which text has only one spelling. */
+function isAscii({ rows }: Table, c: number): boolean {
+  let bits = 0;
+  for (const { [c]: cell } of rows) for (let i = 0; i < cell.length; i++) bits |= cell.charCodeAt(i);
+  return bits < 128;
+}
 
 function labelColumn(table: Table, name: string): string[] {
   const alphabet = new Map<string, number>();
@@ -27,7 +31,7 @@ export function datasetOf(table: Table, wanted: readonly Wanted[]): Dataset {
   for (const { name, numeric } of wanted) {
     const c = columnIndex(table, name);
     columns[c] = name;
-    if (!numeric && !table.rows.some((row) => BEYOND_ASCII.test(row[c]))) continue;
+    if (!numeric && isAscii(table, c)) continue;
     const cells = numeric ? numberColumn(table, name) : labelColumn(table, name);
     (copy ??= table.rows.map((row) => [...row])).forEach((row, r) => (row[c] = cells[r]));
   }

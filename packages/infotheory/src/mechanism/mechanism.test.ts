@@ -112,3 +112,8 @@ test("whichever value of a file is replaced, it opens or gets a RangeError", () 
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test("a caller cannot change later releases through a released row", () => {
+  const [row] = sanitizer(jobs)(people("Bob M miner")).rows;
+  expect(() => ((row as string[])[0] = "pilot")).toThrow(TypeError);
+});

@@ -105,7 +105,8 @@ export async function networkReporter(
     throw new RangeError(`the target "${target}" must be neither public nor private`);
   }
   await loadBackend();
-  const predict = (data: Split, column: string) => freshAttackers(data, { ...roles, private: column }, seed);
+  const predict = (data: Split, column: string): Promise<Attacker[]> =>
+    freshAttackers(data, { ...roles, private: column }, seed);
   const before = await predict(split, roles.private);
   const useful = target === undefined ? undefined : { column: target, models: await predict(split, target) };
 

@@ -113,7 +113,8 @@ export async function trainTables(
     const learned = tf.tidy(() => privatizer.probabilities().arraySync() as number[][][]);
     return budgets.map((budget, replica) => {
       const releases = withinBudget(learned[replica], sources, budget);
-      const rowsOf = (x: number) => range(secrets).map((y) => releases[independent ? x : x * secrets + y]);
+      const rowsOf = (x: number): Map<number, number>[] =>
+        range(secrets).map((y) => releases[independent ? x : x * secrets + y]);
       return gapMechanism(table, range(inputs).map(rowsOf), { independent });
     });
   } finally {
