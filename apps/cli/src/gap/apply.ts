@@ -61,6 +61,18 @@ export async function apply(mechanismPath: string, path: string, options: Option
   const forward = mechanism.kind === "network" ? await loadForwardPass() : undefined;
   const sanitize = sanitizer(mechanism, { keep, unseen, forward });
 
+  /** Respelling a batch costs more than releasing it, and is needless if the mechanism knows every row as it stands. */
+  function releaseAsItStands({ rows }: Table): Dataset | undefined {
+    if (reads.some(({ numeric }) => numeric)) return undefined;
+    try {
+      const released = sanitize({ columns: header.columns, rows });
+      return released.rows.length === rows.length ? released : undefined;
+    } catch (error) {
+      if (error instanceof UnseenValueError) return undefined;
+      throw error;
+    }
+  }
+
   function release(batch: Table): Dataset {
     try {
       return sanitize(datasetOf(batch, reads));
@@ -74,7 +86,7 @@ export async function apply(mechanismPath: string, path: string, options: Option
   let [skippedRows, unseenRows] = [0, 0];
   async function* released(): AsyncGenerator<Dataset["rows"]> {
     for await (const batch of batches) {
-      const { rows } = release(batch);
+      const { rows } = releaseAsItStands(batch) ?? release(batch);
       skippedRows += batch.skippedRows;
       unseenRows += batch.rows.length - rows.length;
       yield rows;

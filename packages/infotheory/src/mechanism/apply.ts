@@ -60,11 +60,13 @@ function tableReleaser({ inputs, outputs, releases }: TableMechanism, random: Ra
   const index = tupleIndex(inputs);
   // Released rows share these arrays, so nobody may change them. A writer can then format each of them once.
   const shared = outputs.map((output) => Object.freeze([...output]));
-  const samplers = releases.map(({ weights }) => (weights.length > 1 ? weightedSampler(weights) : undefined));
+  // Most inputs have one release, which is then a single memory access away.
+  const certain = releases.map((release) => (release.outputs.length === 1 ? shared[release.outputs[0]] : undefined));
+  const samplers = releases.map(({ weights }) => weightedSampler(weights));
   return (rows, positions) =>
     rows.map((row) => {
       const input = index.find(row, positions);
-      return input < 0 ? undefined : shared[releases[input].outputs[samplers[input]?.(random) ?? 0]];
+      return input < 0 ? undefined : (certain[input] ?? shared[releases[input].outputs[samplers[input](random)]]);
     });
 }
 
