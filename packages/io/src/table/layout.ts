@@ -60,6 +60,13 @@ function isNumberedHeader([first, ...rest]: readonly (readonly string[])[]): boo
   return cells.length >= 3 && (below.some((cell) => /[.,]/.test(cell)) || below.every((cell) => /^[01]$/.test(cell)));
 }
 
+/** Whether row `r` is a name with only empty cells, right above another named row. It is then data, not a title. */
+function isBareName({ rows, lines }: Records, r: number, width: number): boolean {
+  const [below] = rows[r + 1];
+  const isAboveName = lines[r + 1] === lines[r] + 1 && below !== "" && !looksNumeric(below);
+  return isAboveName && rows[r].length >= width && extent(rows[r]) === 1;
+}
+
 /** Finds the first row of numbers. Columns are named by the header if there is one, and else by number from 1. */
 export function numericLayout(records: Records, source: string): Layout {
   const { rows, lines } = records;
@@ -77,8 +84,10 @@ export function numericLayout(records: Records, source: string): Layout {
         "use decimal points, or name both columns",
     );
   }
-  if (isNumberedHeader(rows.slice(start, start + PREAMBLE))) start++;
-  const header = start > 0 && extent(rows[start - 1]) >= width ? rows[start - 1] : undefined;
+  while (start > 0 && isBareName(records, start - 1, width)) start--;
+  const isHeaded = (): boolean => start > 0 && extent(rows[start - 1]) >= width;
+  if (!isHeaded() && isNumberedHeader(rows.slice(start, start + PREAMBLE))) start++;
+  const header = isHeaded() ? rows[start - 1] : undefined;
   const columns = header?.slice(0, extent(header)) ?? Array.from({ length: width }, (_, c) => String(c + 1));
   return { columns, start };
 }

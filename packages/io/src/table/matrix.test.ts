@@ -31,6 +31,22 @@ test("an empty cell drops its row, or is refused where positions matter", async 
   await expect(readMatrix(path, { complete: true })).rejects.toThrow('line 1, column "2": the cell is empty');
 });
 
+test("a first row of data is not lost as a second header", async () => {
+  expect(await readMatrix(save("a,b\n,0\n1,1\n0,0\n"))).toMatchObject({ rows: 2, columns: 2, skippedRows: 1 });
+  expect(await readMatrix(save("a,b,c\n0,1,2\n1.5,2,3\n"))).toMatchObject({ rows: 2 });
+  await expect(readPrior(save("file,weight\na,\nb,1\nc,2\n"))).rejects.toThrow(
+    'line 2, column "weight": the cell is empty',
+  );
+});
+
+test("a prior's weights may stand before its names", async () => {
+  const { names, weights } = await readPrior(save("weight,file\n3,a\n1,b\n"));
+  expect([names, [...weights]]).toEqual([
+    ["a", "b"],
+    [0.75, 0.25],
+  ]);
+});
+
 test.each([
   ["1,2x,3\n4,5,6\n7,8,9\n", /line 1, column "2": "2x"/],
   ["1,2\n4,5,6\n7,8,9\n", /line 1: expected 3 cells/],

@@ -24,8 +24,12 @@ function streamNumericRows(path: string): AsyncGenerator<Table> {
   return streamRows(path, (head) => numericLayout(head, sourceName(path)));
 }
 
+function isName(cell = ""): boolean {
+  return cell !== "" && !looksNumeric(cell);
+}
+
 function hasNames({ columns, rows }: Table): boolean {
-  const text = rows.filter(([cell]) => cell !== "" && !looksNumeric(cell)).length;
+  const text = rows.filter(([cell]) => isName(cell)).length;
   return columns.length > 1 && (columns[0] === "" || 2 * text > rows.length);
 }
 
@@ -86,19 +90,21 @@ export async function readPrior(path: string): Promise<Prior> {
   const source = sourceName(path);
   const weights: number[] = [];
   const names = new Set<string>();
+  let nameAt: number | undefined;
   for await (const table of streamNumericRows(path)) {
     const width = table.columns.length;
     const oneRow = weights.length === 0 && table.rows.length === 1 && !hasNames(table);
     if (!oneRow && width > 2)
       throw new Error(`${source} has ${width} columns; a prior has weights, or names and weights`);
+    const column = (nameAt ??= Number(table.rows.every(([first, second]) => looksNumeric(first) && isName(second))));
     table.rows.forEach((row, r) => {
       if (oneRow || width === 1) return row.forEach((_, c) => weights.push(weightAt(table, r, c)));
-      if (names.has(row[0].normalize())) {
+      if (names.has(row[column].normalize())) {
         const advice = looksNumeric(row.join()) ? `; if ${row.join()} is one weight, write it with a point` : "";
-        throw new Error(`${source}, line ${table.lines[r]}: ${quote(row[0])} is named twice${advice}`);
+        throw new Error(`${source}, line ${table.lines[r]}: ${quote(row[column])} is named twice${advice}`);
       }
-      names.add(row[0].normalize());
-      weights.push(weightAt(table, r, 1));
+      names.add(row[column].normalize());
+      weights.push(weightAt(table, r, 1 - column));
     });
     if (weights.length > tableLimits.categories) {
       throw new RangeError(`${source} has more than ${tableLimits.categories} weights`);
