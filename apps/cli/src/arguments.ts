@@ -1,3 +1,4 @@
+import type { CodeSource } from "@lwpir/theory/codes";
 import { InvalidArgumentError } from "commander";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -30,11 +31,8 @@ export function list(text: string): string[] {
   return items;
 }
 
-/** A source of independent symbols: bits that are 1 with probability `p`, or normal numbers of mean 0. */
-export type SourceOption = { kind: "bernoulli"; p: number } | { kind: "gaussian"; sigma: number };
-
 /** Parses `bernoulli:P` or `gaussian:SIGMA`. */
-export function source(text: string): SourceOption {
+export function source(text: string): CodeSource {
   const [, kind, parameter] = /^(bernoulli|gaussian):(.+)$/.exec(text.trim().toLowerCase()) ?? [];
   const value = kind ? number(parameter) : NaN;
   if (kind === "bernoulli" && value >= 0 && value <= 1) return { kind, p: value };

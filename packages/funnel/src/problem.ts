@@ -58,7 +58,7 @@ const MAX_INPUTS = 50_000;
 export const ROUNDING = 1e-12;
 
 /** The cells of `dense` that have mass, numbered from `offset`. */
-export function sparse(dense: Readonly<Float64Array>, offset = 0): Sparse {
+function sparse(dense: Readonly<Float64Array>, offset = 0): Sparse {
   const cells: number[] = [];
   for (let cell = 0; cell < dense.length; cell++) if (dense[cell] > 0) cells.push(cell);
   return {

@@ -6,9 +6,8 @@ import {
   type Aggregator,
   type Reports,
 } from "@lwpir/dp";
+import { MAX_STORED_LENGTH } from "@lwpir/infotheory/stored";
 import { readText } from "@lwpir/io/table";
-
-const LONGEST_LINE = 2 ** 28;
 
 /** The lines of a reports file. Each but the last promises another, so the writer stays one batch behind. */
 export async function* reportLines(batches: AsyncIterable<Reports>): AsyncGenerator<string> {
@@ -27,7 +26,8 @@ async function* readLines(path: string): AsyncGenerator<string> {
     const [first, ...others] = chunk.split("\n");
     const lines = [partial + first, ...others];
     partial = lines.pop() as string;
-    if (partial.length > LONGEST_LINE) throw new RangeError(`${path} has a line of over ${LONGEST_LINE} characters`);
+    if (partial.length > MAX_STORED_LENGTH)
+      throw new RangeError(`${path} has a line of over ${MAX_STORED_LENGTH} characters`);
     yield* lines;
   }
   yield partial;

@@ -1,14 +1,14 @@
 import { distribution, hammingDistortion, range } from "@lwpir/infotheory";
 import { bernoulliSource, empiricalSource, type BitSource } from "@lwpir/retrieval";
 import { bitBlock, type Problem, type Source } from "@lwpir/theory";
-import type { SourceOption } from "../arguments.ts";
+import type { CodeSource } from "@lwpir/theory/codes";
 import { describeSamples, readFilePrior, readSamples, type DataOptions, type Samples } from "./samples.ts";
 
 /** The options that say what is retrieved. */
 export interface ProblemOptions extends DataOptions {
   readonly files?: number;
   readonly length: number;
-  readonly source?: SourceOption;
+  readonly source?: CodeSource;
   readonly symbols?: string;
   readonly costs?: string;
 }

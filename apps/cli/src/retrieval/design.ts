@@ -17,7 +17,7 @@ import {
   type Target,
 } from "@lwpir/retrieval/codec";
 import { stringifyScheme } from "@lwpir/retrieval/file";
-import type { SourceOption } from "../arguments.ts";
+import type { CodeSource } from "@lwpir/theory/codes";
 import { figure, type OutputOptions } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { auditCodecScheme } from "./audit.ts";
@@ -27,7 +27,7 @@ import { printReport } from "./report.ts";
 
 interface DesignOptions extends OutputOptions {
   readonly data?: string;
-  readonly source?: SourceOption;
+  readonly source?: CodeSource;
   readonly files?: number;
   readonly length?: number;
   readonly leakage: number;
@@ -103,7 +103,7 @@ async function designFromData(path: string, target: Target, options: DesignOptio
   printReport(options, scheme, { ...scheme.heldOut, skippedRows: database.skippedRows }, heading);
 }
 
-async function designFromSource(source: SourceOption, target: Target, options: DesignOptions): Promise<void> {
+async function designFromSource(source: CodeSource, target: Target, options: DesignOptions): Promise<void> {
   const { files, length, leakage, average, seed, out, json } = options;
   if (files === undefined || length === undefined) throw new RangeError("--source needs --files and --length");
   const { designForSource } = await import("@lwpir/theory/codes");

@@ -1,6 +1,6 @@
 import { max, sum } from "@lwpir/infotheory";
+import { parseStored, stringifyStored } from "@lwpir/infotheory/stored";
 import { checkChance, checkEpsilon, show } from "../checks.ts";
-import { restore, store } from "../stored.ts";
 
 /** An (ε, δ) guarantee of differential privacy. ε is in nats. */
 export interface Privacy {
@@ -81,13 +81,13 @@ export function createBudget({ epsilon: total, delta = 0 }: { epsilon: number; d
       epsilons.forEach(checkEpsilon);
       if (epsilons.length > 0) spend(max(epsilons));
     },
-    serialize: () => store("lwpir-dp-budget", { epsilon: total, delta, charges }),
+    serialize: () => stringifyStored("lwpir-dp-budget", { epsilon: total, delta, charges }),
   };
 }
 
 /** Opens an account that `serialize` saved. */
 export function restoreBudget(text: string): Budget {
-  const { epsilon, delta, charges } = restore<Privacy & { charges: number[] }>("lwpir-dp-budget", text);
+  const { epsilon, delta, charges } = parseStored<Privacy & { charges: number[] }>("lwpir-dp-budget", text);
   if (!Array.isArray(charges)) throw new RangeError(`the charges are ${show(charges)}, but must be a list`);
   const budget = createBudget({ epsilon, delta });
   charges.forEach(budget.spend);

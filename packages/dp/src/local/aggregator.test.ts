@@ -119,7 +119,7 @@ test("a version 1 aggregate opens", () => {
 test("cut-off, newer and foreign text is refused with the cause", () => {
   const line = ldp.encodeReports(ldp.createClient({ domain: 4, epsilon: 1 }).randomize(0));
   expect(() => read(line.slice(0, -9))).toThrow("cut off");
-  expect(() => read(line.replace('"version":1', '"version":2'))).toThrow("version is 2");
+  expect(() => read(line.replace('"version":1', '"version":2'))).toThrow("has version 2");
   expect(() => ldp.restoreAggregator(line)).toThrow("must be lwpir-ldp-aggregate");
   expect(() => ldp.restoreAggregator(fixture("aggregate-v1.json").replace("60", "600"))).toThrow("a counter is 600");
 });

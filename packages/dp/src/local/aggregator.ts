@@ -1,5 +1,5 @@
+import { parseStored, stringifyStored } from "@lwpir/infotheory/stored";
 import { checkWhole } from "../checks.ts";
-import { restore, store } from "../stored.ts";
 import { calibrate, type RawEstimate } from "./calibrate.ts";
 import { protocolFor } from "./mechanisms.ts";
 import { checkSame, groupsOf, resolveSettings, type Parameters, type Settings } from "./parameters.ts";
@@ -95,13 +95,13 @@ export function createAggregator(settings: Settings): Aggregator {
     estimate: () => calibrate(rawEstimate()),
     rawEstimate,
     standardErrors,
-    serialize: () => store("lwpir-ldp-aggregate", { parameters, reports: n, counts: Array.from(counts) }),
+    serialize: () => stringifyStored("lwpir-ldp-aggregate", { parameters, reports: n, counts: Array.from(counts) }),
   };
 }
 
 /** Opens an aggregator that `serialize` saved. */
 export function restoreAggregator(text: string): Aggregator {
-  const aggregate = restore<Aggregate>("lwpir-ldp-aggregate", text);
+  const aggregate = parseStored<Aggregate>("lwpir-ldp-aggregate", text);
   const aggregator = createAggregator(aggregate.parameters);
   aggregator.merge(aggregate);
   return aggregator;

@@ -1,5 +1,5 @@
+import { decodeNumbers, encodeNumbers, parseStored, stringifyStored } from "@lwpir/infotheory/stored";
 import { checkWhole } from "../checks.ts";
-import { restore, store } from "../stored.ts";
 import type { Parameters } from "./parameters.ts";
 
 /** One or more reports, with the parameters that they were made with. */
@@ -23,27 +23,14 @@ interface StoredReports {
  * which is cut off between two lines can be told from a whole one.
  */
 export function encodeReports({ parameters, count, words }: Reports, { more = false } = {}): string {
-  const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += 8192) {
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + 8192));
-  }
-  return store("lwpir-ldp-reports", { parameters, count, data: btoa(binary), ...(more && { more }) });
+  return stringifyStored("lwpir-ldp-reports", { parameters, count, data: encodeNumbers(words), ...(more && { more }) });
 }
 
 /** Reads a line that `encodeReports` wrote. The aggregator checks the parameters and the reports themselves. */
 export function decodeReports(line: string): Reports & { readonly more: boolean } {
-  const { parameters, count, data, more } = restore<StoredReports>("lwpir-ldp-reports", line);
+  const { parameters, count, data, more } = parseStored<StoredReports>("lwpir-ldp-reports", line);
   checkWhole("the count of reports", count, 0);
   if (typeof parameters?.mechanism !== "string") throw new RangeError("the reports do not name their mechanism");
-  let binary: string;
-  try {
-    binary = atob(data);
-  } catch {
-    throw new RangeError("the reports' data is not base64");
-  }
-  if (binary.length % 4 !== 0) throw new RangeError("the reports' data is not a whole number of 32-bit words");
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return { parameters, count, words: new Uint32Array(bytes.buffer), more: more === true };
+  if (typeof data !== "string") throw new RangeError("the reports' data must be base64 text");
+  return { parameters, count, words: decodeNumbers(Uint32Array, data), more: more === true };
 }

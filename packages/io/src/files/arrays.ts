@@ -51,9 +51,7 @@ export function parseNpy(bytes: Uint8Array): NumericArray {
   try {
     array = parse(new Uint8Array(bytes).buffer);
   } catch (cause) {
-    throw new RangeError(`it is cut off, or is not an NPY file of plain numbers (${(cause as Error).message})`, {
-      cause,
-    });
+    throw new RangeError("it is cut off, or is not an NPY file of plain numbers", { cause });
   }
   const { shape: dimensions, dtype, fortranOrder } = array;
   if (!/^[biuf]\d$/.test(dtype)) throw new RangeError(`its type is ${dtype}, but must be real numbers`);

@@ -4,7 +4,7 @@ import { databaseOf, type Database } from "@lwpir/retrieval/codec";
 import { keepChannels, openPicture, rgbaOf, type ImageShape } from "./pixels.ts";
 
 /** The most pixels in a picture that is read for a network. Larger ones are photographs. */
-export const MAX_IMAGE_PIXELS = 64 * 64;
+const MAX_IMAGE_PIXELS = 64 * 64;
 
 const PICTURE = /\.(png|jpe?g|webp|tiff?|avif)$/i;
 

@@ -1,4 +1,4 @@
-import { decodeNumbers, encodeNumbers } from "@lwpir/retrieval/codec";
+import { decodeNumbers, encodeNumbers } from "@lwpir/infotheory/stored";
 import { z } from "zod";
 import { MAX_MAGNITUDE } from "./magnitudes.ts";
 import { MAX_WIDTH } from "./perceptron.ts";

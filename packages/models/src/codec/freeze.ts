@@ -1,4 +1,5 @@
-import { countsOf, encodeNumbers, type CodecSpec, type Symbols } from "@lwpir/retrieval/codec";
+import { encodeNumbers } from "@lwpir/infotheory/stored";
+import { countsOf, type CodecSpec, type Symbols } from "@lwpir/retrieval/codec";
 import { LEVELS_PER_NAT, quantizerOf, storeContext, type Context, type StoredContext } from "./context.ts";
 import { logisticTokens, tokenOf, TOKENS } from "./magnitudes.ts";
 import { batchesOf, normalised, rowsOf, type NetworkDecoder, type Normalisation } from "./network-codec.ts";

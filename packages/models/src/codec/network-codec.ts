@@ -1,5 +1,5 @@
+import { decodeNumbers } from "@lwpir/infotheory/stored";
 import {
-  decodeNumbers,
   describeShape,
   frequencyTable,
   RangeDecoder,

@@ -1,5 +1,5 @@
-import { decodeNumbers, encodeNumbers } from "@lwpir/retrieval/codec";
 import * as tf from "@tensorflow/tfjs-core";
+import { decodeNumbers, encodeNumbers } from "@lwpir/infotheory/stored";
 import { z } from "zod";
 
 /** The most symbols in a file, and the most units in any layer. */

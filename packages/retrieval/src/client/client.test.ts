@@ -147,7 +147,7 @@ test.each<[string, () => unknown, RegExp]>([
     /limit is/,
   ],
   ["a path for a hash", () => editManifest({ catalog: "../../x" }), /manifest is not valid at catalog/],
-  ["a newer version", () => editManifest({ version: 2 }), /version 2: upgrade/],
+  ["a newer version", () => editManifest({ version: 2 }), /version 2.*upgrade/],
   ["a cut-off manifest", () => site.set("manifest.json", site.get("manifest.json")!.subarray(0, 40)), /cut off/],
   ["a huge manifest", () => site.set("manifest.json", new Uint8Array(1e5)), /longer than the limit/],
   [

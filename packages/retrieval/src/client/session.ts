@@ -1,16 +1,8 @@
 import { normalize } from "@lwpir/infotheory";
+import { decodeNumbers, MAX_STORED_LENGTH, parseJson, parseStored } from "@lwpir/infotheory/stored";
 import type { z } from "zod";
-import {
-  catalogSchema,
-  decoderSchema,
-  DIGEST_BYTES,
-  manifestSchema,
-  MAX_DOCUMENT_BYTES,
-  paths,
-  sha256,
-} from "../codec/catalog.ts";
+import { catalogSchema, decoderSchema, DIGEST_BYTES, manifestSchema, paths, sha256 } from "../codec/catalog.ts";
 import { indexNames } from "../codec/database.ts";
-import { decodeNumbers } from "../codec/numbers.ts";
 import { planLeakage, planOf, priorOf, type Plan, type Popularity } from "../codec/plan.ts";
 import { LEAKAGE_TOLERANCE } from "../codec/scheme.ts";
 import { validate } from "../codec/validate.ts";
@@ -51,15 +43,7 @@ export interface Session extends z.infer<typeof decoderSchema> {
 }
 
 function parse<T>(schema: z.ZodType<T>, bytes: Uint8Array, what: string): T {
-  let value;
-  try {
-    value = JSON.parse(new TextDecoder().decode(bytes));
-  } catch (cause) {
-    throw new RangeError(`${what} is cut off, or is not JSON`, { cause });
-  }
-  if (value?.version > 1)
-    throw new RangeError(`${what} has version ${Number(value.version)}: upgrade lwpir to read it`);
-  return validate(schema, value, what);
+  return validate(schema, parseJson(new TextDecoder().decode(bytes), what), what);
 }
 
 /** Reads a server's manifest, catalog and decoder, and computes the leakage. Throws if they cannot be trusted. */
@@ -79,7 +63,7 @@ export async function openSession(
   async function load<T>(schema: z.ZodType<T>, hash: string, what: string): Promise<T> {
     const kept = await cache?.get(hash);
     if (kept && (await sha256(kept)) === hash) return parse(schema, kept, what);
-    const bytes = await fetchCounted(paths.document(hash), what, MAX_DOCUMENT_BYTES);
+    const bytes = await fetchCounted(paths.document(hash), what, MAX_STORED_LENGTH);
     if ((await sha256(bytes)) !== hash) throw new Error(`${what} is cut off or corrupt: it does not match its hash`);
     const document = parse(schema, bytes, what);
     await cache?.set(hash, bytes);
@@ -87,7 +71,8 @@ export async function openSession(
   }
 
   const manifestBytes = await fetchCounted(paths.manifest, "the manifest", MAX_MANIFEST_BYTES);
-  const { catalog: fingerprint, leakage: claimed } = parse(manifestSchema, manifestBytes, "the manifest");
+  const manifest = parseStored("lwpir-manifest", new TextDecoder().decode(manifestBytes));
+  const { catalog: fingerprint, leakage: claimed } = validate(manifestSchema, manifest, "the manifest");
   if (pin !== undefined && pin.toLowerCase() !== fingerprint) {
     throw new Error(`the server's fingerprint is ${fingerprint}, not the pinned ${pin}`);
   }

@@ -1,22 +1,17 @@
+import { encodeNumbers, MAX_STORED_LENGTH } from "@lwpir/infotheory/stored";
 import { z } from "zod";
 import { shapeSchema } from "./database.ts";
 import { layoutSchema } from "./layout.ts";
-import { encodeNumbers } from "./numbers.ts";
 import type { Plan } from "./plan.ts";
 import { codecSpecSchema, fileCountSchema, MAX_PARTS, type CodecScheme } from "./scheme.ts";
 
 /** Bytes of each answer's SHA-256 that the catalog keeps. */
 export const DIGEST_BYTES = 16;
 
-/** The most bytes in a catalog or a decoder. */
-export const MAX_DOCUMENT_BYTES = 2 ** 28;
-
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
 /** Validates the one document that changes. It names the catalog by its SHA-256, and the catalog names the rest. */
 export const manifestSchema = z.object({
-  format: z.literal("lwpir-manifest"),
-  version: z.literal(1),
   /** What the server claims. Clients compute their own, and compare. */
   leakage: z.object({ guess: z.number(), worstGuess: z.number() }),
   catalog: hash,
@@ -38,7 +33,7 @@ export const decoderSchema = z.object({ shape: shapeSchema, codecs: z.array(code
 
 function serialise(document: object): Uint8Array<ArrayBuffer> {
   const bytes = new TextEncoder().encode(JSON.stringify(document));
-  if (bytes.length > MAX_DOCUMENT_BYTES) {
+  if (bytes.length > MAX_STORED_LENGTH) {
     throw new RangeError(`clients would have to download ${bytes.length} bytes first, but the limit is 256 MiB`);
   }
   return bytes;

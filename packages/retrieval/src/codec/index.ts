@@ -15,7 +15,6 @@ export {
 export * from "./evaluate.ts";
 export * from "./lossless.ts";
 export { measureCodec, type MeasureOptions } from "./measure.ts";
-export { decodeNumbers, encodeNumbers } from "./numbers.ts";
 export { meanBucket, planFor, planLeakage, type Plan, type Popularity, type Query } from "./plan.ts";
 export * from "./range-coder.ts";
 export {

@@ -1,7 +1,7 @@
+import { bytesOf } from "@lwpir/infotheory/stored";
 import { concatenate, MAX_ANSWER_BYTES, packFiles, readAtMost, unpackFiles } from "./bytes.ts";
 import type { Codec } from "./codec.ts";
 import { symbolCount, type Shape, type Symbols } from "./database.ts";
-import { bytesOf } from "./numbers.ts";
 
 /** A file as stored: bits eight to a byte, numbers as doubles. */
 function toBytes(shape: Shape, file: Symbols): Uint8Array {

@@ -36,14 +36,19 @@ export interface Trial {
   readonly measurement: Measurement;
 }
 
-/**
- * Whether a target is met with three standard errors to spare. A fresh database of the same size has a sampling error
- * of its own, and then still meets it about 49 times in 50.
- */
+/** A fresh database of the same size has a sampling error of its own, and with this margin passes 49 times in 50. */
+export const SPARE_STANDARD_ERRORS = 3;
+
+/** The same margin as a factor on a rate that is measured on `files` files, whose lengths vary by under half their mean. */
+export function rateMargin(files: number): number {
+  return 1 + SPARE_STANDARD_ERRORS / 2 / Math.sqrt(files);
+}
+
+/** Whether a target is met with `SPARE_STANDARD_ERRORS` to spare. */
 export function meets({ distortion, spread, rate, files }: Measurement, target: Target): boolean {
-  if ("distortion" in target) return distortion + 3 * spread.standardError <= target.distortion;
-  // The coded lengths of files typically vary by under half their mean.
-  return rate * (1 + 1.5 / Math.sqrt(files)) <= target.rate;
+  return "distortion" in target
+    ? distortion + SPARE_STANDARD_ERRORS * spread.standardError <= target.distortion
+    : rate * rateMargin(files) <= target.rate;
 }
 
 /** Of the trials that meet a target, the one that does best on the other measure; if none does, the nearest miss. */

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { dot, range, seededRandom, standardNormal, sum } from "@lwpir/infotheory";
 import fc from "fast-check";
-import { decodeNumbers, encodeNumbers, RangeDecoder, RangeEncoder, type Answer } from "../codec/index.ts";
+import { decodeNumbers, encodeNumbers } from "@lwpir/infotheory/stored";
+import { RangeDecoder, RangeEncoder, type Answer } from "../codec/index.ts";
 import type { Coder } from "./coder.ts";
 import { coderOf, huffmanLengths, openQuantizer, trellisCoder } from "./index.ts";
 

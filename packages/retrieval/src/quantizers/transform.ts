@@ -1,6 +1,6 @@
+import { decodeNumbers } from "@lwpir/infotheory/stored";
 import { z } from "zod";
 import type { Symbols } from "../codec/database.ts";
-import { decodeNumbers } from "../codec/numbers.ts";
 
 /** Validates a `Transform`. */
 export const transformSchema = z.object({

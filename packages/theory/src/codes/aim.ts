@@ -1,7 +1,5 @@
+import type { Target } from "@lwpir/retrieval/codec";
 import type { Point } from "../frontier.ts";
-
-/** The most distortion, or the most rate, that a design may have. The other figure is then made small. */
-export type Target = { readonly distortion: number } | { readonly rate: number };
 
 /** The figure that a target limits, the limit, and the other figure. */
 export function termsOf(target: Target): { limited: keyof Point; limit: number; free: keyof Point } {

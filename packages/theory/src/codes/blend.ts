@@ -1,5 +1,6 @@
+import type { Target } from "@lwpir/retrieval/codec";
 import { lagrangian, lowerHull, type Point } from "../frontier.ts";
-import { slopesAround, termsOf, type Target } from "./aim.ts";
+import { slopesAround, termsOf } from "./aim.ts";
 
 /** A code for buckets of `size` files, with its figures per symbol of the bucket. */
 export interface Option<C extends Point = Point> {

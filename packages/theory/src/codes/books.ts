@@ -1,5 +1,6 @@
 import { sum } from "@lwpir/infotheory";
-import { countsOf, encodeNumbers } from "@lwpir/retrieval/codec";
+import { encodeNumbers } from "@lwpir/infotheory/stored";
+import { countsOf } from "@lwpir/retrieval/codec";
 import { huffmanLengths, type CodebookCode, type Quantizer } from "@lwpir/retrieval/quantizers";
 
 /** Codewords, one after another, with the entropy coder's counts. */

@@ -1,5 +1,6 @@
 import { range, seededRandom, shuffle, sum, type Random } from "@lwpir/infotheory";
-import { encodeNumbers, type CodecSpec, type Shape, type Symbols } from "@lwpir/retrieval/codec";
+import { encodeNumbers } from "@lwpir/infotheory/stored";
+import { rateMargin, SPARE_STANDARD_ERRORS, type CodecSpec, type Shape, type Symbols } from "@lwpir/retrieval/codec";
 import { fileTransform, MAX_POSITIONS, quantizerSpec, type Transform } from "@lwpir/retrieval/quantizers";
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import type { Point } from "../frontier.ts";
@@ -100,10 +101,9 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
   const trial: Trial = {
     groups: [{ share: 1, size: 1, buckets }],
     counting: "bytes",
-    caution: 3.3,
+    caution: 1.1 * SPARE_STANDARD_ERRORS,
     fileLength: shape.length,
   };
-  const rateMargin = 1 + 1.5 / Math.sqrt(validation.length);
   const p = Math.min(0.5, sum(training) / training.length);
   const draw = (count: number): Float64Array => training.subarray(0, count);
   const family = variances
@@ -114,7 +114,7 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
   const target =
     "distortion" in problem.target
       ? { distortion: problem.target.distortion / transform.scale ** 2 }
-      : { rate: problem.target.bitsPerFile / shape.length / rateMargin };
+      : { rate: problem.target.bitsPerFile / shape.length / rateMargin(validation.length) };
   const { limited, limit, free } = termsOf(target);
   const codes = [...family.fixed];
   function build(slope: number): Point {

@@ -1,8 +1,9 @@
 import { range } from "@lwpir/infotheory";
-import { encodeNumbers } from "@lwpir/retrieval/codec";
+import { encodeNumbers } from "@lwpir/infotheory/stored";
+import { SPARE_STANDARD_ERRORS, type Target } from "@lwpir/retrieval/codec";
 import { MAX_BUCKET_SYMBOLS, type Transform } from "@lwpir/retrieval/quantizers";
 import type { Point } from "../frontier.ts";
-import { closeIn, slopesAround, termsOf, type Aim, type Target } from "./aim.ts";
+import { closeIn, slopesAround, termsOf, type Aim } from "./aim.ts";
 import { bitFamily } from "./bit-codes.ts";
 import { bestBlend, blendOf, cheapestBlend, type Blend, type Option } from "./blend.ts";
 import { silence } from "./books.ts";
@@ -52,7 +53,7 @@ function familyFor(source: CodeSource, fileLength: number, sizes: readonly [numb
       const count = Math.max(10 * lengthOf(size), Math.ceil(symbols * search.effort * Math.sqrt(share)));
       return { share, size: size / usual, buckets: cut(draw(count), lengthOf(size)) };
     });
-    return { groups, counting: "bits", caution: 3 };
+    return { groups, counting: "bits", caution: SPARE_STANDARD_ERRORS };
   }
   if (source.kind === "gaussian") {
     const training = draw(Math.ceil(400_000 * search.effort));

@@ -15,13 +15,21 @@ export function encodeNumbers(numbers: Numbers): string {
   return btoa(text);
 }
 
+function fromBase64(base64: string): string {
+  try {
+    return atob(base64);
+  } catch (cause) {
+    throw new RangeError("a stored array is not base64", { cause });
+  }
+}
+
 /** Undoes `encodeNumbers`. With `count`, it throws unless there are exactly that many numbers. */
 export function decodeNumbers<T extends Numbers>(
   type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number },
   base64: string,
   count?: number,
 ): T {
-  const text = atob(base64);
+  const text = fromBase64(base64);
   const found = text.length / type.BYTES_PER_ELEMENT;
   if (found !== (count ?? Math.floor(found))) {
     throw new RangeError(`a stored array holds ${found} numbers, but must hold ${count ?? "a whole number of them"}`);
