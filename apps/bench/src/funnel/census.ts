@@ -27,7 +27,7 @@ async function funnels(csv: string, quick: boolean): Promise<ResultTable> {
       private: hidden,
       "utility bits": utility,
       "greedy bits": greedy.result.leakageBits,
-      "best bits": best.leakageBits,
+      "best bits": best.result.leakageBits,
     });
   }
   return { title: "Leakage of the privacy funnel, on all 32,561 rows", rows };
