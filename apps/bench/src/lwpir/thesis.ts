@@ -76,7 +76,13 @@ export async function reproduceThesis({ quick }: Context): Promise<Outcome> {
   });
   const charts = PUBLISHED.map((table) => [
     `thesis-figure-${table.figure}`,
-    chartOf(table, { published: (point) => point.rate, "ours, game alone": (point) => game(table.loss, point), ours }),
+    chartOf(table, {
+      published: (point) => point.rate,
+      ...(table.fixed
+        ? { "ours, fixed privatizer": (point) => underFixed.get(point) }
+        : { "ours, game alone": (point) => game(table.loss, point) }),
+      ours,
+    }),
   ]);
   return { tables, charts: Object.fromEntries(charts) };
 }
