@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { TASKS, type Job } from "./tasks.ts";
 
 const MAX_JOBS = 100_000;

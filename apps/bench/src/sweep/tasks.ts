@@ -1,5 +1,5 @@
 import { seededRandom } from "@lwpir/infotheory";
-import { z } from "zod";
+import * as z from "zod";
 import type { ResultTable } from "../suite.ts";
 
 /** One job's settings, or its results, by name. */

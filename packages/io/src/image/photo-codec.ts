@@ -14,7 +14,7 @@ import {
   type Target,
   type Trial,
 } from "@lwpir/retrieval/codec";
-import { z } from "zod";
+import * as z from "zod";
 import { keepChannels, openFile, openPicture, rgbaOf } from "./pixels.ts";
 
 const encoderSchema = z.object({ quality: z.int().min(1).max(100) }).optional();

@@ -1,5 +1,5 @@
 import { decodeNumbers, encodeNumbers } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 import { MAX_MAGNITUDE } from "./magnitudes.ts";
 import { MAX_WIDTH } from "./perceptron.ts";
 

@@ -14,7 +14,7 @@ import {
   type Symbols,
 } from "@lwpir/retrieval/codec";
 import * as tf from "@tensorflow/tfjs-core";
-import { z } from "zod";
+import * as z from "zod";
 import { contextSchema, quantizerOf } from "./context.ts";
 import { readSigned, TOKENS, writeSigned } from "./magnitudes.ts";
 import { forward, loadPerceptron, MAX_WIDTH, perceptronSchema, tensorsOf } from "./perceptron.ts";

@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { decodeNumbers, encodeNumbers } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 
 /** The most symbols in a file, and the most units in any layer. */
 export const MAX_WIDTH = 16_384;

@@ -1,5 +1,5 @@
 import { encodeNumbers, MAX_STORED_LENGTH } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 import { shapeSchema } from "./database.ts";
 import { layoutSchema } from "./layout.ts";
 import type { Plan } from "./plan.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The most files in one database. */
 export const MAX_FILES = 10_000_000;

@@ -1,5 +1,5 @@
 import { range, type Distribution } from "@lwpir/infotheory";
-import { z } from "zod";
+import * as z from "zod";
 import { bucketSize, fileCountSchema, LEAKAGE_TOLERANCE, shareSchema } from "./scheme.ts";
 
 /** Validates a `Layout`. */

@@ -1,5 +1,5 @@
 import { integerWeights } from "@lwpir/infotheory";
-import { z } from "zod";
+import * as z from "zod";
 import type { CodecSpec } from "./codec.ts";
 import { MAX_FILES, shapeSchema, type Shape } from "./database.ts";
 

@@ -1,5 +1,5 @@
 import { parseStored, stringifyStored } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 import { codecSchemeSchema, type CodecScheme } from "../codec/scheme.ts";
 import { validate } from "../codec/validate.ts";
 import { tableSchemeSchema } from "../table/schema.ts";

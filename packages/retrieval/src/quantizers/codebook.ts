@@ -1,6 +1,6 @@
 import { range } from "@lwpir/infotheory";
 import { decodeNumbers } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 import { frequencyTable } from "../codec/range-coder.ts";
 import { bitsOfCounts, scramble, type Coder } from "./coder.ts";
 import { Ranking, searchableWords } from "./ranking.ts";

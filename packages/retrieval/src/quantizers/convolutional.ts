@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { inPieces, type Coder } from "./coder.ts";
 import { GENERATORS, INPUT_TOTAL, inputCounts, labelsOf, stretchOver, type Stretch } from "./branches.ts";
 

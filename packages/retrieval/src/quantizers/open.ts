@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Codec, CodecSpec } from "../codec/codec.ts";
 import { describeShape, type Shape } from "../codec/database.ts";
 import { RangeDecoder, RangeEncoder } from "../codec/range-coder.ts";

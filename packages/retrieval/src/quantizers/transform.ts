@@ -1,5 +1,5 @@
 import { decodeNumbers } from "@lwpir/infotheory/stored";
-import { z } from "zod";
+import * as z from "zod";
 import type { Symbols } from "../codec/database.ts";
 
 /** Validates a `Transform`. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { frequencyTable } from "../codec/range-coder.ts";
 import { bitsOfCounts, type Coder } from "./coder.ts";
 

@@ -1,5 +1,5 @@
 import { sum } from "@lwpir/infotheory";
-import { z } from "zod";
+import * as z from "zod";
 import { QUERY_WEIGHT, type TableScheme } from "./scheme.ts";
 import { MAX_TABLE_BITS } from "./source.ts";
 
