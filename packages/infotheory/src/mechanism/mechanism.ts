@@ -130,7 +130,7 @@ export function columnsRead(mechanism: Mechanism): { name: string; numeric: bool
 export function columnPositions(columns: readonly string[], names: readonly string[]): number[] {
   return names.map((name) => {
     const position = columns.indexOf(name);
-    if (position < 0) throw new RangeError(`there is no column "${name}" among ${columns.join(", ")}`);
+    if (position < 0) throw new RangeError(`there is no column ${JSON.stringify(name)} among ${columns.join(", ")}`);
     return position;
   });
 }
