@@ -3,6 +3,7 @@ import { addDpCommands } from "./dp/commands.ts";
 import { addFunnelCommands } from "./funnel/commands.ts";
 import { addGapCommands } from "./gap/commands.ts";
 import { addLwpirCommands } from "./lwpir/commands.ts";
+import { checkPaths } from "./paths.ts";
 import { addRetrievalCommands } from "./retrieval/commands.ts";
 
 // Each commands.ts only declares options, and imports its work when it runs, so that start-up stays short.
@@ -16,8 +17,11 @@ addGapCommands(program);
 addFunnelCommands(program);
 addDpCommands(program);
 
-// Commands see --json among their own options.
-program.hook("preAction", (_, command) => void command.setOptionValue("json", program.opts().json === true));
+program.hook("preAction", (_, command) => {
+  checkPaths(command);
+  // Commands see --json among their own options.
+  command.setOptionValue("json", program.opts().json === true);
+});
 
 try {
   await program.parseAsync();

@@ -28,3 +28,8 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
 export function print({ json }: OutputOptions, result: object, ...paragraphs: (string | false | undefined)[]): void {
   console.log(json ? JSON.stringify(result) : paragraphs.filter(Boolean).join("\n\n"));
 }
+
+/** Says how many rows the empty-cell rule left out, if any. */
+export function skippedText(skippedRows = 0): string | false {
+  return skippedRows > 0 && `Rows left out for an empty cell: ${skippedRows}.`;
+}

@@ -3,7 +3,7 @@ import type { Dataset } from "@lwpir/infotheory/mechanism";
 import type { Series } from "@lwpir/io/plot";
 import { readTable } from "@lwpir/io/table";
 import { solveGap, tabulate } from "@lwpir/theory/gap";
-import { holdOut, networkReporter, trainNetwork, type NetworkReport } from "@lwpir/train/gap";
+import { holdOutRows, networkReporter, trainNetwork, type NetworkReport } from "@lwpir/train/gap";
 import { adultCsv, withoutAdult } from "../adult.ts";
 import type { Context, Outcome, ResultTable } from "../suite.ts";
 
@@ -33,7 +33,7 @@ export async function census(context: Context): Promise<Outcome> {
   const data = { columns, rows: text.map((row) => row.map((cell) => (/^\d+$/.test(cell) ? Number(cell) : cell))) };
 
   const roles = { public: columns.filter((name) => name !== "sex" && name !== "income"), private: "sex" };
-  const split = holdOut(
+  const split = holdOutRows(
     { columns, rows: data.rows.slice(0, context.quick ? 3000 : undefined) },
     columns,
     seededRandom(0),

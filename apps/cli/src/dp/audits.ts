@@ -1,7 +1,7 @@
 import { differencingAttack, measuredSensitivity, type Query } from "@lwpir/dp";
 import { sum } from "@lwpir/infotheory";
 import { numberColumn, readTable } from "@lwpir/io/table";
-import { figure, print, table, type OutputOptions } from "../output.ts";
+import { figure, print, skippedText, table, type OutputOptions } from "../output.ts";
 
 interface Options extends OutputOptions {
   readonly column: string;
@@ -31,10 +31,7 @@ async function readSubject(data: string, { column, threshold, query }: Options):
   return { database, lines: input.lines, skippedRows: input.skippedRows, ...asked };
 }
 
-function caveat({ skippedRows }: Subject): string {
-  const skipped = skippedRows > 0 ? ` Rows left out for an empty cell: ${skippedRows}.` : "";
-  return `These figures are exact and not private: do not publish them, or scale noise to them.${skipped}`;
-}
+const CAVEAT = "These figures are exact and not private: do not publish them, or scale noise to them.";
 
 /** `dp sensitivity` */
 export async function sensitivity(data: string, options: Options): Promise<void> {
@@ -48,7 +45,8 @@ export async function sensitivity(data: string, options: Options): Promise<void>
       ["sensitivity", value],
       ...(value > 0 ? [["reached by", `row ${row + 1}, on line ${subject.lines[row]}`]] : []),
     ]),
-    caveat(subject),
+    CAVEAT,
+    skippedText(subject.skippedRows),
   );
 }
 
@@ -68,6 +66,7 @@ export async function differencing(data: string, options: Options & { readonly r
       ["the attacker infers", attack.value],
       [`the value on line ${lines[row - 1]}`, database[row - 1]],
     ]),
-    caveat(subject),
+    CAVEAT,
+    skippedText(subject.skippedRows),
   );
 }

@@ -3,9 +3,9 @@ import { range } from "@lwpir/infotheory";
 import type { Chart } from "@lwpir/io/plot";
 import { writeTable } from "@lwpir/io/table";
 import { writeFileAtomic } from "@lwpir/io/write";
+import { savePlot } from "../files.ts";
 import { print, table, type OutputOptions } from "../output.ts";
 import { labelsOf } from "./domain.ts";
-import { checkDistinctFiles } from "./paths.ts";
 import { readReports } from "./reports-file.ts";
 
 interface Options extends OutputOptions {
@@ -57,7 +57,6 @@ function sharesChart(shares: Float64Array, errors?: Float64Array): Chart {
 
 /** `ldp estimate` */
 export async function estimate(files: readonly string[], options: Options): Promise<void> {
-  checkDistinctFiles([...files, options.out, options.plot]);
   const rounds = options.combine ? await readRounds(files) : [await readReports(files)];
   const raw = options.combine ? combine(rounds) : rounds[0].rawEstimate();
   const postProcessing = options.raw ? "unbiased" : options.project ? "projected" : "calibrated";
@@ -69,9 +68,7 @@ export async function estimate(files: readonly string[], options: Options): Prom
   const header = ["value", "share", ...(errors ? ["standard error"] : [])];
   const row = (x: number): (string | number)[] => [labels?.[x] ?? String(x), shares[x], ...(errors ? [errors[x]] : [])];
   if (options.out) await writeTable(options.out, header, [range(shares.length).map(row)]);
-  if (options.plot) {
-    await writeFileAtomic(options.plot, (await import("@lwpir/io/plot")).plotSvg(sharesChart(shares, errors)));
-  }
+  if (options.plot) await savePlot(options.plot, sharesChart(shares, errors));
   const made = new Set(rounds.map(({ parameters }) => `${parameters.mechanism} at ε = ${parameters.epsilon}`));
   print(
     options,
@@ -95,7 +92,6 @@ export async function merge(
   files: readonly string[],
   options: OutputOptions & { readonly out: string },
 ): Promise<void> {
-  checkDistinctFiles([...files, options.out]);
   const { reports, serialize } = await readReports(files);
   await writeFileAtomic(options.out, serialize());
   print(options, { reports }, `${options.out} holds the counts of ${reports} reports.`);
@@ -106,7 +102,6 @@ export async function heavy(
   files: readonly string[],
   options: OutputOptions & { readonly count?: number; readonly out: string },
 ): Promise<void> {
-  checkDistinctFiles([...files, options.out]);
   const { domain, heavy: items = [] } = nextRound(await readRounds(files), options.count);
   const labels = labelsOf(domain);
   const names = items.map((item) => labels[item]);

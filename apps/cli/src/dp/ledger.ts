@@ -1,17 +1,10 @@
 import { existsSync } from "node:fs";
-import { open, readFile, realpath, rm } from "node:fs/promises";
+import { open, realpath, rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createBudget, restoreBudget, type Budget } from "@lwpir/dp";
+import { createBudget, restoreBudget } from "@lwpir/dp";
 import { writeFileAtomic } from "@lwpir/io/write";
+import { readStored } from "../files.ts";
 import { print, table, type OutputOptions } from "../output.ts";
-
-async function readBudget(path: string): Promise<Budget> {
-  try {
-    return restoreBudget(await readFile(path, "utf8"));
-  } catch (cause) {
-    throw new Error(`cannot read the budget ${path}: ${(cause as Error).message}`, { cause });
-  }
-}
 
 /** Creates the lock file, waiting a few seconds for whoever holds it. A stale lock is never broken, to be safe. */
 async function acquire(lock: string): Promise<void> {
@@ -32,7 +25,7 @@ export async function charge(path: string, epsilon: number): Promise<number> {
   const lock = `${await realpath(path)}.lock`;
   await acquire(lock);
   try {
-    const account = await readBudget(path);
+    const account = await readStored(path, restoreBudget);
     account.spend(epsilon);
     await writeFileAtomic(path, account.serialize());
     return account.remaining();
@@ -51,7 +44,7 @@ export async function budget(
     if (existsSync(path)) throw new Error(`${path} exists, and opening it afresh would forget what was spent`);
     await writeFileAtomic(path, createBudget({ epsilon, delta }).serialize());
   } else if (delta !== undefined) throw new Error("--delta opens a new account, so it needs --epsilon");
-  const account = await readBudget(path);
+  const account = await readStored(path, restoreBudget);
   const result = {
     limit: account.limit,
     spent: account.spent(),

@@ -15,7 +15,6 @@ import { writeFileAtomic } from "@lwpir/io/write";
 import { list } from "../arguments.ts";
 import { print, table, type OutputOptions } from "../output.ts";
 import { readDomain } from "./domain.ts";
-import { checkDistinctFiles } from "./paths.ts";
 import { reportLines } from "./reports-file.ts";
 
 interface Options extends OutputOptions {
@@ -72,7 +71,6 @@ const absent = (skippedRows: number): string | false =>
 
 /** `ldp randomize` */
 export async function randomize(data: string, options: Options): Promise<void> {
-  checkDistinctFiles([data, options.domain, options.out]);
   const client = createClient(await settingsOf(options));
   const { mechanism, domain, epsilon } = client.parameters;
   const positionsOf = positionReader(domain);

@@ -13,6 +13,7 @@ import { seededRandom, type Distribution, type Random } from "@lwpir/infotheory"
 import type { Chart } from "@lwpir/io/plot";
 import { writeTable, type Row } from "@lwpir/io/table";
 import { writeFileAtomic } from "@lwpir/io/write";
+import { savePlot } from "../files.ts";
 import { print, table, type OutputOptions } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { labelsOf } from "./domain.ts";
@@ -106,8 +107,7 @@ export async function simulateCommand(options: Options): Promise<void> {
   const random = seededRandom(seed);
   const { truth } = sourceOf(options, random);
   const results = await sweep(options, truth, random);
-  if (plot)
-    await writeFileAtomic(plot, (await import("@lwpir/io/plot")).plotSvg(errorChart(options, truth.length, results)));
+  if (plot) await savePlot(plot, errorChart(options, truth.length, results));
   print(
     options,
     { distribution, domain: truth.length, runs, seed, results },

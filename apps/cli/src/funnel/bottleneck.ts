@@ -1,9 +1,11 @@
 import { bottleneck, bottleneckCurve, type BottleneckCurve, type BottleneckPoint } from "@lwpir/funnel";
 import type { Series } from "@lwpir/io/plot";
+import { savePlot } from "../files.ts";
 import { print } from "../output.ts";
-import { readGroups } from "./groups.ts";
+import { checkApart, jointOf, readGroups } from "./groups.ts";
+import type { FunnelOptions } from "./options.ts";
+import { saveRelease } from "./release.ts";
 import { bitsTable, rowsLine } from "./report.ts";
-import { checkApart, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
 
 interface Options extends FunnelOptions {
   readonly input: string[];

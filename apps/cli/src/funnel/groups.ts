@@ -1,4 +1,4 @@
-import { combineSamples, type EstimateOptions } from "@lwpir/infotheory";
+import { combineSamples, jointFromSamples, type EstimateOptions, type Joint } from "@lwpir/infotheory";
 import { categoryColumn, columnIndex, numberColumn, streamTable, type Table } from "@lwpir/io/table";
 
 /** Columns taken together as one variable. */
@@ -97,4 +97,23 @@ export async function readGroups<Role extends string>(
   const all = weight === undefined ? undefined : concatenate(weights, new Float64Array(rows));
   const masses = options.count === undefined ? { weights: all } : { counts: all };
   return { groups: Object.fromEntries(groups), masses, rows, skippedRows };
+}
+
+/** The empirical distribution, with one axis for each role. */
+export function jointOf({ groups, masses }: Groups<string>): Joint {
+  return jointFromSamples(
+    Object.fromEntries(Object.entries(groups).map(([role, { codes }]) => [role, codes])),
+    masses.weights ?? masses.counts,
+  );
+}
+
+/** Throws if a column is in both groups, whose options are named in `clash`. */
+export function checkApart(a: Group, b: Group, clash: string): void {
+  const both = a.columns.find((name) => b.columns.includes(name));
+  if (both !== undefined) throw new RangeError(`column "${both}" cannot be both ${clash}`);
+}
+
+/** `name`, with as many underscores as keep it apart from the groups' columns. */
+export function freshName(name: string, groups: readonly Group[]): string {
+  return groups.some(({ columns }) => columns.includes(name)) ? freshName(`${name}_`, groups) : name;
 }

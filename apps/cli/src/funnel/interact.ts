@@ -2,19 +2,12 @@ import { compareRounds, interact, type Interaction, type Protocol } from "@lwpir
 import { jointEntropy, mutualInformation, range, type Joint } from "@lwpir/infotheory";
 import { tableMechanism } from "@lwpir/infotheory/mechanism";
 import type { Series } from "@lwpir/io/plot";
+import { saveMechanism, savePlot } from "../files.ts";
 import { print } from "../output.ts";
 import { withProgress } from "../progress.ts";
-import { readGroups, type Groups } from "./groups.ts";
-import { bitsTable, rowsLine } from "./report.ts";
-import {
-  checkApart,
-  utilitiesToPlot,
-  freshName,
-  jointOf,
-  saveMechanism,
-  savePlot,
-  type FunnelOptions,
-} from "./common.ts";
+import { checkApart, freshName, jointOf, readGroups, type Groups } from "./groups.ts";
+import type { FunnelOptions } from "./options.ts";
+import { bitsTable, rowsLine, utilitiesToPlot } from "./report.ts";
 
 interface Options extends FunnelOptions {
   readonly publicA: string[];

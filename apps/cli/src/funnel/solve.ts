@@ -1,11 +1,13 @@
 import { channelOf, privacyFunnel, type Funnel } from "@lwpir/funnel";
 import { estimateInformation, jointEntropy, mutualInformation, type Joint } from "@lwpir/infotheory";
 import type { Series } from "@lwpir/io/plot";
+import { savePlot } from "../files.ts";
 import { figure, print, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
-import { readGroups } from "./groups.ts";
-import { bitsTable, rowsLine } from "./report.ts";
-import { checkApart, utilitiesToPlot, jointOf, savePlot, saveRelease, type FunnelOptions } from "./common.ts";
+import { checkApart, jointOf, readGroups } from "./groups.ts";
+import type { FunnelOptions } from "./options.ts";
+import { saveRelease } from "./release.ts";
+import { bitsTable, rowsLine, utilitiesToPlot } from "./report.ts";
 
 interface Options extends FunnelOptions {
   readonly public: string[];

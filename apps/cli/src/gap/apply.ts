@@ -6,33 +6,14 @@ import {
   type ApplyOptions,
   type Dataset,
   type ForwardPass,
-  type Mechanism,
 } from "@lwpir/infotheory/mechanism";
-import { columnIndex, readText, streamTable, writeTable, type Table } from "@lwpir/io/table";
-import { checkDistinctFiles } from "../dp/paths.ts";
-import { print, type OutputOptions } from "../output.ts";
+import { columnIndex, streamTable, writeTable, type Table } from "@lwpir/io/table";
+import { readStored } from "../files.ts";
+import { print, skippedText, type OutputOptions } from "../output.ts";
 import { datasetOf, peek } from "./dataset.ts";
-import { skippedText } from "./report.ts";
 
 interface Options extends OutputOptions, Pick<ApplyOptions, "keep" | "unseen"> {
   readonly out: string;
-}
-
-const MAX_MECHANISM_LENGTH = 2 ** 28;
-
-async function readMechanism(path: string): Promise<Mechanism> {
-  let text = "";
-  for await (const chunk of readText(path)) {
-    text += chunk;
-    if (text.length > MAX_MECHANISM_LENGTH) {
-      throw new RangeError(`${path} is past a mechanism's limit of ${MAX_MECHANISM_LENGTH} characters`);
-    }
-  }
-  try {
-    return parseMechanism(text);
-  } catch (cause) {
-    throw new Error(`cannot read ${path}: ${(cause as Error).message}`, { cause });
-  }
 }
 
 async function loadForwardPass(): Promise<ForwardPass> {
@@ -44,8 +25,7 @@ async function loadForwardPass(): Promise<ForwardPass> {
 export async function apply(mechanismPath: string, path: string, options: Options): Promise<void> {
   const { out, unseen } = options;
   if (out === "-" && options.json) throw new RangeError("--json needs standard output, so --out must be a file");
-  checkDistinctFiles([mechanismPath, path, out === "-" ? undefined : out]);
-  const mechanism = await readMechanism(mechanismPath);
+  const mechanism = await readStored(mechanismPath, parseMechanism);
   const reads = columnsRead(mechanism);
   const [first, batches] = await peek(
     streamTable(

@@ -38,11 +38,6 @@ export function reportText(report: GapReport, roles: Roles, budget: number): str
   ];
 }
 
-/** Says how many rows the empty-cell rule left out, if any. */
-export function skippedText(skippedRows: number): string | false {
-  return skippedRows > 0 && `Rows left out for an empty cell: ${skippedRows}.`;
-}
-
 /** Warns when a table mechanism will not know a noticeable share of new rows. */
 export function unseenText(unseenShare: number): string | false {
   return (

@@ -1,7 +1,7 @@
 import type { Dataset } from "@lwpir/infotheory/mechanism";
 import { readTable, streamTable } from "@lwpir/io/table";
 import {
-  checkBudget,
+  checkDistortion,
   distortionMatrix,
   gapCurve,
   gapMechanism,
@@ -11,12 +11,11 @@ import {
   tabulate,
   type Tabulation,
 } from "@lwpir/theory/gap";
-import { checkDistinctFiles } from "../dp/paths.ts";
-import { saveMechanism, savePlot } from "../funnel/common.ts";
-import { print } from "../output.ts";
+import { saveMechanism, savePlot } from "../files.ts";
+import { print, skippedText } from "../output.ts";
 import { numericColumns, rolesIn, wantedFor, type GapOptions } from "./columns.ts";
 import { datasetOf, peek } from "./dataset.ts";
-import { reportText, skippedText, tradeOffChart, unseenText } from "./report.ts";
+import { reportText, tradeOffChart, unseenText } from "./report.ts";
 
 interface Options extends GapOptions {
   readonly balanced?: boolean;
@@ -42,8 +41,7 @@ async function count(path: string, options: Options): Promise<{ counted: Tabulat
 /** Runs `gap solve`. */
 export async function solve(path: string, options: Options): Promise<void> {
   const { distortion: budget, metric = "rows", independent, balanced, out, plot } = options;
-  checkBudget(budget);
-  checkDistinctFiles([path, out, plot]);
+  checkDistortion(budget);
   const { counted, skippedRows } = await count(path, options);
   if (independent && counted.inputs.length > MAX_PROGRAM_INPUTS) {
     throw new RangeError(

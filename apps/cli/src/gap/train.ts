@@ -3,7 +3,7 @@ import { tupleIndex, type Dataset, type Mechanism } from "@lwpir/infotheory/mech
 import type { Series } from "@lwpir/io/plot";
 import { columnIndex, readTable } from "@lwpir/io/table";
 import {
-  checkBudget,
+  checkDistortion,
   checkRoles,
   tableReport,
   tabulate,
@@ -12,7 +12,7 @@ import {
   type TableReport,
 } from "@lwpir/theory/gap";
 import {
-  holdOut,
+  holdOutRows,
   MAX_TABLE_INPUTS,
   networkReporter,
   trainNetwork,
@@ -20,13 +20,12 @@ import {
   type NetworkReport,
   type NetworkTraining,
 } from "@lwpir/train/gap";
-import { checkDistinctFiles } from "../dp/paths.ts";
-import { saveMechanism, savePlot } from "../funnel/common.ts";
-import { print, table } from "../output.ts";
+import { saveMechanism, savePlot } from "../files.ts";
+import { print, skippedText, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { numericColumns, rolesIn, wantedFor, type GapOptions } from "./columns.ts";
 import { datasetOf } from "./dataset.ts";
-import { attackRow, chance, reportText, skippedText, tradeOffChart, unseenText } from "./report.ts";
+import { attackRow, chance, reportText, tradeOffChart, unseenText } from "./report.ts";
 
 interface Options extends GapOptions, NetworkTraining {
   readonly seed: number;
@@ -50,7 +49,7 @@ async function learnTables(data: Dataset, roles: Roles, budgets: number[], optio
 }
 
 async function learnNetworks(data: Dataset, roles: Roles, budgets: number[], options: Options): Promise<Learned[]> {
-  const split = holdOut(data, [...roles.public, roles.private], seededRandom(options.seed));
+  const split = holdOutRows(data, [...roles.public, roles.private], seededRandom(options.seed));
   const reportOn = await networkReporter(split, roles, options);
   const learned: Learned[] = [];
   for (const budget of budgets) {
@@ -82,8 +81,7 @@ function curves(reports: Learned["report"][]): Series[] {
 /** Runs `gap train`. */
 export async function train(path: string, given: Options): Promise<void> {
   const { distortion: budget, out, plot } = given;
-  checkBudget(budget);
-  checkDistinctFiles([path, out, plot]);
+  checkDistortion(budget);
   const file = await readTable(path, [...new Set([...given.public, given.private, given.target ?? given.private])]);
   const roles = rolesIn(file, given);
   checkRoles(roles);

@@ -1,8 +1,9 @@
 import { distribution } from "@lwpir/infotheory";
 import { empiricalSource, evaluate, priorOver, queryChannel, sourceOf, type TableScheme } from "@lwpir/retrieval";
+import { parseScheme } from "@lwpir/retrieval/file";
+import { readStored } from "../files.ts";
 import { print, table } from "../output.ts";
 import type { CodecAuditOptions } from "../retrieval/audit.ts";
-import { readScheme } from "../scheme-file.ts";
 import { plotRates, provenSeries, spaced } from "./curves.ts";
 import { reportTable } from "./report.ts";
 import { describeSamples, readFilePrior, readSamples, type DataOptions } from "./samples.ts";
@@ -52,7 +53,7 @@ async function auditTableScheme(scheme: TableScheme, options: Options): Promise<
 
 /** Runs `audit`. */
 export async function audit(path: string, options: Options): Promise<void> {
-  const scheme = await readScheme(path);
+  const scheme = await readStored(path, parseScheme);
   if (scheme.kind === "table") return auditTableScheme(scheme, options);
   const misplaced = (["tables", "plot", "columns"] as const).find((name) => options[name] !== undefined);
   if (misplaced) throw new RangeError(`--${misplaced} is for schemes from train or bound, but ${path} is from design`);

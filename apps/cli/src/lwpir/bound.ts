@@ -1,6 +1,7 @@
 import type { Certificate } from "@lwpir/infotheory";
 import type { Budget, RateCode } from "@lwpir/retrieval";
 import { exactSolver, tradeoff, type LeakageMetric, type Problem, type Tradeoff } from "@lwpir/theory";
+import { saveScheme } from "../files.ts";
 import { figure, print, table, type OutputOptions } from "../output.ts";
 import { interval, leakageLabel, plotRates, provenSeries, someLeakages, spaced, spacedLeakages } from "./curves.ts";
 import { readProblem, type ProblemOptions } from "./problem.ts";
@@ -131,11 +132,7 @@ export async function bound(options: Options): Promise<void> {
       throw new RangeError("--out needs --leakage, as a chance of guessing, and --distortion");
     }
     const { scheme } = (await exactSolver(bits(), problem))({ leakage, distortion });
-    const [{ stringifyScheme }, { writeFileAtomic }] = await Promise.all([
-      import("@lwpir/retrieval/file"),
-      import("@lwpir/io/write"),
-    ]);
-    await writeFileAtomic(out, stringifyScheme(scheme));
+    await saveScheme(out, scheme);
   }
   if (plot !== undefined) {
     const leakages = [...new Set([...someLeakages(bounds.leakages), leakage ?? bounds.leakages[1]])].sort(

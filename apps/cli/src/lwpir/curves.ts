@@ -1,6 +1,7 @@
 import { range, type Certificate } from "@lwpir/infotheory";
-import type { Chart, Series } from "@lwpir/io/plot";
+import type { Series } from "@lwpir/io/plot";
 import type { Tradeoff } from "@lwpir/theory";
+import { savePlot } from "../files.ts";
 import { figure } from "../output.ts";
 
 /** `count` evenly spaced values, both ends included. */
@@ -43,12 +44,10 @@ export function provenSeries(bounds: Tradeoff, leakage: number, distortions: rea
 
 /** Writes a chart of rate against distortion. */
 export async function plotRates(path: string, title: string, series: Series[], log = false): Promise<void> {
-  const chart: Chart = {
+  await savePlot(path, {
     title,
     x: { label: "Distortion per symbol" },
     y: { label: "Rate (bits per symbol)", log },
     series,
-  };
-  const [{ plotSvg }, { writeFileAtomic }] = await Promise.all([import("@lwpir/io/plot"), import("@lwpir/io/write")]);
-  await writeFileAtomic(path, plotSvg(chart));
+  });
 }

@@ -1,7 +1,8 @@
-import { distribution, hammingDistortion, range } from "@lwpir/infotheory";
+import { distribution, hammingDistortion } from "@lwpir/infotheory";
 import { bernoulliSource, empiricalSource, type BitSource } from "@lwpir/retrieval";
 import { bitBlock, type Problem, type Source } from "@lwpir/theory";
 import type { CodeSource } from "@lwpir/theory/codes";
+import { readRows } from "../files.ts";
 import { describeSamples, readFilePrior, readSamples, type DataOptions, type Samples } from "./samples.ts";
 
 /** The options that say what is retrieved. */
@@ -24,16 +25,14 @@ export interface GivenProblem {
 }
 
 async function readFiniteSource(symbols: string, costs?: string): Promise<Source> {
-  const { readMatrix, readPrior } = await import("@lwpir/io/table");
+  const { readPrior } = await import("@lwpir/io/table");
   const probabilities = distribution((await readPrior(symbols)).weights);
   if (probabilities.length > 256)
     throw new RangeError(`${symbols} has ${probabilities.length} symbols, but may have at most 256`);
-  if (costs === undefined) return { kind: "finite", probabilities, costs: hammingDistortion(probabilities.length) };
-  const { rows, columns, values } = await readMatrix(costs, { complete: true });
   return {
     kind: "finite",
     probabilities,
-    costs: range(rows).map((x) => values.subarray(x * columns, (x + 1) * columns)),
+    costs: costs === undefined ? hammingDistortion(probabilities.length) : await readRows(costs),
   };
 }
 

@@ -1,4 +1,5 @@
 import { distribution, range, type Distribution } from "@lwpir/infotheory";
+import { readPopularity } from "../files.ts";
 
 /** The options that name samples of bits and a prior. */
 export interface DataOptions {
@@ -62,7 +63,6 @@ export function describeSamples({ data }: DataOptions, { counts }: Samples): str
 
 /** The prior that --prior names, if any. Its weights go to the files in order. */
 export async function readFilePrior({ prior }: DataOptions): Promise<Distribution | undefined> {
-  return prior === undefined
-    ? undefined
-    : distribution((await (await import("@lwpir/io/table")).readPrior(prior)).weights);
+  const popularity = await readPopularity(prior);
+  return popularity && distribution(popularity.weights);
 }

@@ -1,12 +1,11 @@
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { channelFromRows, guessingProbability, max, normalize, range, sum, type Channel } from "@lwpir/infotheory";
-import { writeFileAtomic } from "@lwpir/io/write";
+import { channelFromRows, guessingProbability, max, normalize, sum, type Channel } from "@lwpir/infotheory";
 import { checkBudget, priorOver, type Budget } from "@lwpir/retrieval";
-import { stringifyScheme } from "@lwpir/retrieval/file";
 import { hasExactOptimum, tradeoff } from "@lwpir/theory";
 import type { Trained, TrainOptions } from "@lwpir/train";
+import { readRows, saveScheme } from "../files.ts";
 import { figure, print, table, type OutputOptions } from "../output.ts";
+import { checkWritable } from "../paths.ts";
 import { withProgress } from "../progress.ts";
 import { interval, leakageLabel, plotRates, provenSeries, someLeakages, spaced } from "./curves.ts";
 import { readProblem, type ProblemOptions } from "./problem.ts";
@@ -25,10 +24,8 @@ interface Options
 }
 
 async function readPrivatizer(path: string): Promise<Channel> {
-  const { rows, columns, values } = await (await import("@lwpir/io/table")).readMatrix(path, { complete: true });
   return channelFromRows(
-    range(rows).map((m) => {
-      const row = values.subarray(m * columns, (m + 1) * columns);
+    (await readRows(path)).map((row, m) => {
       if (Math.abs(sum(row) - 1) > 0.01)
         throw new RangeError(`row ${m + 1} of ${path} sums to ${sum(row)}, but must sum to 1`);
       return normalize(row);
@@ -37,13 +34,9 @@ async function readPrivatizer(path: string): Promise<Channel> {
 }
 
 async function save(out: string, budgets: readonly Budget[], results: readonly Trained[]): Promise<void> {
-  if (results.length === 1) return writeFileAtomic(out, stringifyScheme(results[0].scheme));
-  await mkdir(out, { recursive: true });
+  if (results.length === 1) return saveScheme(out, results[0].scheme);
   for (const [i, { leakage, distortion }] of budgets.entries()) {
-    await writeFileAtomic(
-      join(out, `L${figure(leakage)}-D${figure(distortion)}.json`),
-      stringifyScheme(results[i].scheme),
-    );
+    await saveScheme(join(out, `L${figure(leakage)}-D${figure(distortion)}.json`), results[i].scheme);
   }
 }
 
@@ -60,6 +53,7 @@ export async function train(options: Options): Promise<void> {
     distortions.map((distortion) => checkBudget({ leakage, distortion }, prior)),
   );
 
+  if (options.out !== undefined) checkWritable(options.out, budgets.length > 1 ? "folder" : "file");
   const { trainCurve } = await import("@lwpir/train");
   const results = await withProgress("Training", (onProgress) =>
     trainCurve(source, budgets, { ...options, prior, privatizer, onProgress }),

@@ -10,10 +10,10 @@ import {
   type Symbols,
 } from "@lwpir/retrieval/codec";
 import { source } from "../arguments.ts";
+import { readPopularity } from "../files.ts";
 import type { OutputOptions } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { openCodec } from "./codecs.ts";
-import { readPopularity } from "./prior.ts";
 import { printReport } from "./report.ts";
 
 /** A known source is sampled for about this many symbols. */

@@ -1,5 +1,4 @@
 import { readDatabase } from "@lwpir/io/files";
-import { writeFileAtomic } from "@lwpir/io/write";
 import {
   bestTrial,
   bucketSize,
@@ -16,8 +15,8 @@ import {
   type Database,
   type Target,
 } from "@lwpir/retrieval/codec";
-import { stringifyScheme } from "@lwpir/retrieval/file";
 import type { CodeSource } from "@lwpir/theory/codes";
+import { saveScheme } from "../files.ts";
 import { figure, type OutputOptions } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { auditCodecScheme } from "./audit.ts";
@@ -97,7 +96,7 @@ async function designFromData(path: string, target: Target, options: DesignOptio
     throw new RangeError(`${path} holds ${database.count} files, which is not a multiple of --files ${files}`);
   }
   const scheme = await bestScheme(database, target, options);
-  await writeFileAtomic(out, stringifyScheme(scheme));
+  await saveScheme(out, scheme);
   const sample = distortion === 0 ? "all" : scheme.shape.kind === "photo" ? "a sample of" : "a held-out database of";
   const heading = `Wrote ${out}, for ${describeShape(scheme.shape)}. Measured on ${sample} ${scheme.heldOut.files} files.`;
   printReport(options, scheme, { ...scheme.heldOut, skippedRows: database.skippedRows }, heading);
@@ -110,7 +109,7 @@ async function designFromSource(source: CodeSource, target: Target, options: Des
   const scheme = await withProgress("Designing", (onProgress) =>
     designForSource({ source, files, length, leakage, target }, { average, seed, onProgress }),
   );
-  await writeFileAtomic(out, stringifyScheme(scheme));
+  await saveScheme(out, scheme);
   await auditCodecScheme(scheme, { json, seed });
 }
 

@@ -4,9 +4,9 @@ import { formatterFor } from "@lwpir/io/files";
 import { writeFileAtomic } from "@lwpir/io/write";
 import { connect, type Cache } from "@lwpir/retrieval/client";
 import envPaths from "env-paths";
+import { readPopularity } from "../files.ts";
 import { figure, print, type OutputOptions } from "../output.ts";
 import { openCodec } from "./codecs.ts";
-import { readPopularity } from "./prior.ts";
 
 interface GetOptions extends OutputOptions {
   readonly out: string;

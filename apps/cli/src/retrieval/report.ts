@@ -1,5 +1,5 @@
 import type { CodecReport, CodecScheme } from "@lwpir/retrieval/codec";
-import { figure, print, table, type OutputOptions } from "../output.ts";
+import { figure, print, skippedText, table, type OutputOptions } from "../output.ts";
 
 /** Three significant digits are all that a sample supports. */
 const rough = (value: number): string => figure(Number(value.toPrecision(3)));
@@ -54,6 +54,5 @@ export function printReport(
     ["Everything, coded", size(report.decoderBytes + report.allAnswersBytes), "the decoder and every answer"],
     ["Everything, exact", size(report.originalBytes), "the original files, deflated"],
   ];
-  const skipped = skippedRows ? `Left out ${skippedRows} rows with an empty cell.` : undefined;
-  print(options, { codec, ...report, everything }, heading, table(rows), verdict, skipped);
+  print(options, { codec, ...report, everything }, heading, table(rows), verdict, skippedText(skippedRows));
 }

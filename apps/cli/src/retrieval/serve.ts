@@ -3,12 +3,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readDatabase } from "@lwpir/io/files";
 import { writeFileAtomic } from "@lwpir/io/write";
+import { parseScheme } from "@lwpir/retrieval/file";
 import { createServer, publish, staticFiles, type Publication } from "@lwpir/retrieval/http";
-import { readScheme } from "../scheme-file.ts";
+import { readPopularity, readStored } from "../files.ts";
 import { figure, print, type OutputOptions } from "../output.ts";
+import { checkWritable } from "../paths.ts";
 import { withProgress } from "../progress.ts";
 import { openCodec } from "./codecs.ts";
-import { readPopularity } from "./prior.ts";
 
 interface ServeOptions extends OutputOptions {
   readonly data: string;
@@ -35,7 +36,8 @@ async function exportTo(folder: string, publication: Publication): Promise<void>
 export async function serve(schemePath: string, options: ServeOptions): Promise<void> {
   const { port, host, cors, log } = options;
   if (port > 65_535) throw new RangeError(`the port is ${port}, but must be from 0 to 65535`);
-  const scheme = await readScheme(schemePath);
+  if (options.export !== undefined) checkWritable(options.export, "folder");
+  const scheme = await readStored(schemePath, parseScheme);
   if (scheme.kind !== "codec") throw new RangeError(`${schemePath} comes from train; serve takes a scheme from design`);
   const database = await readDatabase(options.data, { shape: scheme.shape });
   const prior = await readPopularity(options.prior);

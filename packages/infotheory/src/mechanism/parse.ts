@@ -1,4 +1,5 @@
 import { sum } from "../arrays.ts";
+import { parseStored } from "../stored/json.ts";
 import {
   featuresRead,
   isNumeric,
@@ -73,18 +74,7 @@ function checkNetwork(mechanism: NetworkMechanism): void {
 
 /** Opens a mechanism that `JSON.stringify` saved, or throws an error that says what is wrong with it. */
 export function parseMechanism(text: string): Mechanism {
-  let mechanism: Mechanism;
-  try {
-    mechanism = JSON.parse(text);
-  } catch {
-    throw new RangeError("the mechanism is cut off, or is not JSON");
-  }
-  const { format, version } = MECHANISM_HEADER;
-  if (mechanism?.format !== format) throw new RangeError(`this is not a mechanism: its format must be "${format}"`);
-  if (mechanism.version !== version) {
-    const found = JSON.stringify(mechanism.version);
-    throw new RangeError(`the mechanism has version ${found}, but this release reads version ${version}`);
-  }
+  const mechanism = parseStored<Mechanism>(MECHANISM_HEADER.format, text);
   need(areNames(mechanism.hides), "hides must list distinct columns");
   need(mechanism.kind === "table" || mechanism.kind === "network", "its kind must be table or network");
   if (mechanism.kind === "table") checkTable(mechanism);

@@ -6,7 +6,7 @@ import { tf, type Tf } from "../tf.ts";
 export type Dense<T extends Tf.Tensor = Tf.Tensor> = readonly (readonly [weights: T, bias: T])[];
 
 /** A variable of independent normal numbers. They are drawn here so that a seed means the same on every backend. */
-export function normalVariable(shape: number[], deviation: number, random: Random): Tf.Variable {
+function normalVariable(shape: number[], deviation: number, random: Random): Tf.Variable {
   const values = Float32Array.from({ length: tf.util.sizeFromShape(shape) }, () => deviation * standardNormal(random));
   return tf.tidy(() => tf.variable(tf.tensor(values, shape)));
 }

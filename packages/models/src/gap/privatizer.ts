@@ -19,7 +19,7 @@ import { byFeature, offsets, oneHot, slotCount, slotEmphasis, standardScore, typ
  */
 
 /** What a deep privatizer reads and writes. */
-export type Shape = Pick<NetworkMechanism, "features" | "secret" | "noise">;
+export type PrivatizerShape = Pick<NetworkMechanism, "features" | "secret" | "noise">;
 
 /** A batch of rows under the privatizer. Both tensors are [rows, slots]. */
 export interface ReleaseChances {
@@ -44,13 +44,13 @@ function startingSharpness(feature: Feature): number {
 }
 
 /** How many numbers the privatizer's layers take and give. */
-export function privatizerWidths(shape: Shape): [inputs: number, outputs: number] {
+export function privatizerWidths(shape: PrivatizerShape): [inputs: number, outputs: number] {
   const read = featuresRead(shape).map((feature) => (isNumeric(feature) ? 1 : feature.values.length));
   return [sum(read) + shape.noise, slotCount(shape.features) + 2 * shape.features.length];
 }
 
 /** [rows, inputs]: a standard score for each number, a one-hot vector for each label, and then the noise. */
-function inputsOf(shape: Shape, codes: Codes, random: Random): Tf.Tensor {
+function inputsOf(shape: PrivatizerShape, codes: Codes, random: Random): Tf.Tensor {
   const [width] = privatizerWidths(shape);
   const read = featuresRead(shape);
   const inputs = new Float32Array(codes.length * width);
@@ -72,7 +72,7 @@ function inputsOf(shape: Shape, codes: Codes, random: Random): Tf.Tensor {
  * For each feature the network gives a shift, a sharpness, and a preference for each value, and the value's logit is
  * preference − sharpness · (offset − shift)². So it can move a number, add noise to it, or send it anywhere else.
  */
-export function releaseChances(shape: Shape, network: Dense, codes: Codes, random: Random): ReleaseChances {
+export function releaseChances(shape: PrivatizerShape, network: Dense, codes: Codes, random: Random): ReleaseChances {
   const { features } = shape;
   const outputs = runDense(network, inputsOf(shape, codes, random));
   const [preference, shift, sharpening] = tf.split(outputs, [slotCount(features), features.length, features.length], 1);

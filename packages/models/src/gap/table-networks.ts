@@ -1,13 +1,8 @@
-import { range, type Random } from "@lwpir/infotheory";
-import { tf, type Tf } from "../tf.ts";
-import { normalVariable } from "./dense.ts";
+import { standardNormal, type Random } from "@lwpir/infotheory";
+import { softmaxNetwork, type SoftmaxNetwork } from "../softmax.ts";
 
-/** One layer of logits under a softmax, for each of several replicas. */
-export interface SoftmaxTable {
-  readonly logits: Tf.Variable;
-  /** Probabilities along the last axis, with the replica on the first. */
-  probabilities(): Tf.Tensor;
-}
+/** The deviation of the noise in the first logits. */
+const JITTER = 0.1;
 
 /**
  * The privatizer for a finite alphabet: P(x̂ | source), of shape [replicas, sources, outputs]. With bits, and a source
@@ -19,17 +14,15 @@ export function tablePrivatizer(
   homes: readonly number[],
   outputs: number,
   random: Random,
-): SoftmaxTable {
-  const logits = normalVariable([odds.length, homes.length, outputs], 0.1, random);
-  tf.tidy(() => {
-    const away = tf.tensor(homes.map((home) => range(outputs).map((output) => (output === home ? 0 : 1))));
-    logits.assign(tf.add(logits, tf.mul(away, tf.tensor(odds.map(Math.log), [odds.length, 1, 1]))));
+): SoftmaxNetwork {
+  return softmaxNetwork([odds.length, homes.length, outputs], (index) => {
+    const row = Math.floor(index / outputs);
+    const isHome = index % outputs === homes[row % homes.length];
+    return JITTER * standardNormal(random) + (isHome ? 0 : Math.log(odds[Math.floor(row / homes.length)]));
   });
-  return { logits, probabilities: () => tf.softmax(logits) };
 }
 
 /** The adversary for a finite alphabet: its belief P(y | x̂), of shape [replicas, outputs, secrets]. */
-export function tableAdversary(replicas: number, outputs: number, secrets: number, random: Random): SoftmaxTable {
-  const logits = normalVariable([replicas, outputs, secrets], 0.1, random);
-  return { logits, probabilities: () => tf.softmax(logits) };
+export function tableAdversary(replicas: number, outputs: number, secrets: number, random: Random): SoftmaxNetwork {
+  return softmaxNetwork([replicas, outputs, secrets], () => JITTER * standardNormal(random));
 }

@@ -1,16 +1,5 @@
 import { standardNormal, type Random } from "@lwpir/infotheory";
-import { tf, type Tf } from "../tf.ts";
-
-/**
- * A single softmax layer on a one-hot input, as all three of Hærem's LWPIR networks are. Its output for each input is
- * one row of the weights, so the whole conditional distribution comes from one pass. The first axis is the replica.
- */
-export interface SoftmaxNetwork {
-  /** The weights. Dispose them when done. */
-  readonly logits: Tf.Variable;
-  /** The output for every input, in the shape of `logits`. */
-  forward(): Tf.Tensor;
-}
+import { softmaxNetwork, type SoftmaxNetwork } from "../softmax.ts";
 
 /** The sizes of a batch of LWPIR models. */
 export interface LwpirShape {
@@ -19,12 +8,6 @@ export interface LwpirShape {
   /** Bits in a file. */
   readonly length: number;
   readonly queries: number;
-}
-
-function softmaxNetwork(shape: number[], initial: (index: number) => number): SoftmaxNetwork {
-  const values = new Float32Array(shape.reduce((a, b) => a * b)).map((_, index) => initial(index));
-  const logits = tf.tidy(() => tf.variable(tf.tensor(values, shape)));
-  return { logits, forward: () => tf.softmax(logits) };
 }
 
 /** P(query | wanted file), as [replica, file, query]. */

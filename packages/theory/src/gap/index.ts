@@ -1,6 +1,13 @@
 export * from "./curve.ts";
 export type { Witness } from "./dual.ts";
-export { checkBudget, mapAttack, type Attack, type GapFigures, type GapProblem, type Privatizer } from "./problem.ts";
+export {
+  checkDistortion,
+  mapAttack,
+  type Attack,
+  type GapFigures,
+  type GapProblem,
+  type Privatizer,
+} from "./problem.ts";
 export * from "./solve.ts";
 export * from "./metric.ts";
 export * from "./report.ts";

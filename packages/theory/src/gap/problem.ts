@@ -41,7 +41,7 @@ export interface Instance {
 }
 
 /** Throws unless `budget` is a distortion that could be asked for. */
-export function checkBudget(budget: number, least = 0): void {
+export function checkDistortion(budget: number, least = 0): void {
   // The least distortion is a rounded sum, which the same number typed by hand may miss.
   if (!(budget >= least * (1 - 1e-12) && budget < Infinity)) {
     throw new RangeError(`the distortion budget is ${budget}, but must be finite and at least ${least}`);

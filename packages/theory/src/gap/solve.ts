@@ -4,7 +4,7 @@ import { provenAccuracy, type Witness } from "./dual.ts";
 import { solveByLevelling, type Flows } from "./levelling.ts";
 import {
   cheapestOutput,
-  checkBudget,
+  checkDistortion,
   figuresOf,
   instanceOf,
   leastDistortion,
@@ -52,7 +52,7 @@ function privatizerOf(instance: Instance, flows: Flows): Privatizer {
  */
 export async function solveGap(problem: GapProblem, budget: number): Promise<GapSolution> {
   const instance = instanceOf(problem);
-  checkBudget(budget, leastDistortion(instance));
+  checkDistortion(budget, leastDistortion(instance));
   const { flows, witness } =
     problem.distortion || problem.independent
       ? solveByProgram(await loadLinearSolver(), problem, instance, budget)

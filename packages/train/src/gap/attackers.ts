@@ -4,7 +4,8 @@ import { classifier, oneHot, type ClassifierShape, type Codes } from "@lwpir/mod
 import type { Attack, Roles } from "@lwpir/theory/gap";
 import { playGame, type Objective } from "../game/game.ts";
 import { cosineDecay } from "../game/optimizer.ts";
-import { encodeRows, fitFeature, labelFeature, minibatches, type Split } from "./features.ts";
+import { encodeRows, fitFeature, labelFeature, minibatches } from "./features.ts";
+import type { RowSplit } from "./split.ts";
 import { boostedTrees } from "./trees.ts";
 
 /** How one freshly trained model does on held-out rows. */
@@ -67,7 +68,7 @@ function score(name: Attacker["name"], beliefs: number[][], truth: number[], pri
  * Trains models of three kinds, from nothing, to guess the `private` column from the `public` ones, and scores each on
  * the held-out rows, after the blind guess. With a useful column in the private one's place, this measures utility.
  */
-export async function freshAttackers({ training, heldOut }: Split, roles: Roles, seed = 0): Promise<Attacker[]> {
+export async function freshAttackers({ training, heldOut }: RowSplit, roles: Roles, seed = 0): Promise<Attacker[]> {
   await loadBackend();
   const random = seededRandom(seed);
   const known = training.rows.length;

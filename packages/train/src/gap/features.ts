@@ -1,4 +1,4 @@
-import { argmax, max, range, shuffle, sum, type Random } from "@lwpir/infotheory";
+import { argmax, max, range, sum, type Random } from "@lwpir/infotheory";
 import {
   cellEncoder,
   columnPositions,
@@ -105,25 +105,4 @@ export function minibatches(codes: Codes, size: number, random: Random): () => C
   });
   const strata = range(size);
   return () => strata.map((i) => sorted[Math.floor((i * sorted.length + random.below(sorted.length)) / size)]);
-}
-
-/** Rows to learn from, and rows to measure on. */
-export interface Split {
-  readonly training: Dataset;
-  readonly heldOut: Dataset;
-}
-
-/** Holds out a random fifth of the rows. One row with each label of the named columns always stays for training. */
-export function holdOut({ columns, rows }: Dataset, names: readonly string[], random: Random): Split {
-  const seen = columnPositions(columns, names).map((position) => ({ position, labels: new Set<Cell>() }));
-  const training: (readonly Cell[])[] = [];
-  const heldOut: (readonly Cell[])[] = [];
-  shuffle([...rows], random).forEach((row, i) => {
-    const fresh = seen.filter(
-      ({ position, labels }) => typeof row[position] === "string" && !labels.has(row[position]),
-    );
-    for (const { position, labels } of fresh) labels.add(row[position]);
-    (fresh.length === 0 && i % 5 === 4 ? heldOut : training).push(row);
-  });
-  return { training: { columns, rows: training }, heldOut: { columns, rows: heldOut } };
 }

@@ -6,7 +6,7 @@ import { forwardPass } from "@lwpir/models/gap";
 import { binarySample, gaussianSample, tableReport, tabulate } from "@lwpir/theory/gap";
 import fc from "fast-check";
 import { fitFeature } from "./features.ts";
-import { freshAttackers, holdOut, networkReporter, trainNetwork, trainTables } from "./index.ts";
+import { freshAttackers, holdOutRows, networkReporter, trainNetwork, trainTables } from "./index.ts";
 
 await loadBackend();
 const roles = { public: ["x"], private: "y" };
@@ -29,7 +29,7 @@ test.each([
 
 test("a network comes near shifting two Gaussians together, on held-out rows, and leaves no tensor", async () => {
   const tensors = tf.memory().numTensors;
-  const split = holdOut(gaussianSample(5000, seededRandom(1)), ["y"], seededRandom(2));
+  const split = holdOutRows(gaussianSample(5000, seededRandom(1)), ["y"], seededRandom(2));
   const trained = await trainNetwork(split.training, roles, 4, { metric: "squared", steps: 300, levels: 24 });
   const mechanism = parseMechanism(JSON.stringify(trained)) as typeof trained;
   const report = await (await networkReporter(split, roles, { metric: "squared" }))(mechanism);
@@ -62,7 +62,7 @@ test("the attackers differ in kind: only the deeper ones find a secret in a pari
     const [a, b] = [random.below(2), standardNormal(random)];
     return [String(a), b, String(a ^ Number(b > 0))];
   });
-  const split = holdOut({ columns: ["a", "b", "y"], rows }, ["y"], random);
+  const split = holdOutRows({ columns: ["a", "b", "y"], rows }, ["y"], random);
   const [blind, logistic, network, trees] = await freshAttackers(split, { public: ["a", "b"], private: "y" });
   expect(blind.balancedAccuracy).toBe(0.5);
   expect(logistic.accuracy).toBeLessThan(0.8);
@@ -87,7 +87,7 @@ test("a column's levels are its own values, ascending, and all of them if they f
 
 test("a label of a single row is never held out", () => {
   const rows = range(100).map((i) => [i < 30 ? `rare${i}` : "common"]);
-  const { heldOut } = holdOut({ columns: ["x"], rows }, ["x"], seededRandom(1));
+  const { heldOut } = holdOutRows({ columns: ["x"], rows }, ["x"], seededRandom(1));
   expect(new Set(heldOut.rows.flat())).toEqual(new Set(["common"]));
 });
 

@@ -22,7 +22,7 @@ import {
   type Codes,
   type ReleaseChances,
 } from "@lwpir/models/gap";
-import { checkBudget, checkRoles, columnWeights, type Metric, type Roles } from "@lwpir/theory/gap";
+import { checkDistortion, checkRoles, columnWeights, type Metric, type Roles } from "@lwpir/theory/gap";
 import { playGame, type Objective } from "../game/game.ts";
 import { cosineDecay } from "../game/optimizer.ts";
 import { encodeRows, fitFeature, labelFeature, minibatches } from "./features.ts";
@@ -98,7 +98,7 @@ export async function trainNetwork(
 ): Promise<NetworkMechanism> {
   const { metric = "cells", independent, loss = "ce", alpha, steps = 1000, seed = 0, onProgress } = options;
   checkRoles(roles);
-  checkBudget(budget);
+  checkDistortion(budget);
   if (data.rows.length === 0) throw new RangeError("the table has no rows");
   const secret = labelFeature(data, roles.private);
   const features = fitFeatures(data, roles, options.levels);

@@ -10,7 +10,7 @@ import { loadBackend } from "@lwpir/models";
 import { forwardPass } from "@lwpir/models/gap";
 import { rowDistortion, type Attack, type GapReport, type Metric, type Roles } from "@lwpir/theory/gap";
 import { freshAttackers, type Attacker } from "./attackers.ts";
-import type { Split } from "./features.ts";
+import type { RowSplit } from "./split.ts";
 
 /** The estimated report. A cleverer attacker, or one with more rows, may do better than these. */
 export interface NetworkReport extends GapReport {
@@ -89,7 +89,7 @@ function measureDistortion(
  * It uses at most the first 200,000 and 50,000 of their rows.
  */
 export async function networkReporter(
-  whole: Split,
+  whole: RowSplit,
   roles: Roles,
   { metric = "cells", target, seed = 0 }: ReportOptions = {},
 ): Promise<(mechanism: NetworkMechanism) => Promise<NetworkReport>> {
@@ -105,7 +105,7 @@ export async function networkReporter(
     throw new RangeError(`the target "${target}" must be neither public nor private`);
   }
   await loadBackend();
-  const predict = (data: Split, column: string): Promise<Attacker[]> =>
+  const predict = (data: RowSplit, column: string): Promise<Attacker[]> =>
     freshAttackers(data, { ...roles, private: column }, seed);
   const before = await predict(split, roles.private);
   const useful = target === undefined ? undefined : { column: target, models: await predict(split, target) };

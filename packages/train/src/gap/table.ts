@@ -2,7 +2,7 @@ import { dot, hammingDistortion, range, seededRandom, sum, weightedSampler } fro
 import type { TableMechanism } from "@lwpir/infotheory/mechanism";
 import { adversaryLoss, loadBackend, tf, type Tf } from "@lwpir/models";
 import { tableAdversary, tablePrivatizer } from "@lwpir/models/gap";
-import { checkBudget, distortionMatrix, gapMechanism, type Tabulation } from "@lwpir/theory/gap";
+import { checkDistortion, distortionMatrix, gapMechanism, type Tabulation } from "@lwpir/theory/gap";
 import { playGame } from "../game/game.ts";
 import { cosineDecay } from "../game/optimizer.ts";
 import { bypassFor, type GapTraining } from "./options.ts";
@@ -43,7 +43,7 @@ export async function trainTables(
   budgets: readonly number[],
   { metric = "rows", independent = false, loss = "ce", alpha, steps = 1000, seed = 0, onProgress }: GapTraining = {},
 ): Promise<TableMechanism[]> {
-  for (const budget of budgets) checkBudget(budget);
+  for (const budget of budgets) checkDistortion(budget);
   const [inputs, secrets] = [table.inputs.length, table.secrets.length];
   if (inputs > MAX_TABLE_INPUTS) {
     throw new RangeError(`there are ${inputs} public tuples, but a learned table takes ${MAX_TABLE_INPUTS}`);
@@ -82,7 +82,7 @@ export async function trainTables(
     return tf.tile(tf.tensor(joint, [1, sources.length, secrets]), [budgets.length, 1, 1]);
   }
   const expectedLoss = (joint: Tf.Tensor, chances: Tf.Tensor): Tf.Tensor =>
-    tf.sum(tf.mul(tf.matMul(chances, joint, true), adversaryLoss(loss, adversary.probabilities(), { alpha })), [1, 2]);
+    tf.sum(tf.mul(tf.matMul(chances, joint, true), adversaryLoss(loss, adversary.forward(), { alpha })), [1, 2]);
 
   try {
     await playGame(
@@ -92,7 +92,7 @@ export async function trainTables(
           variables: [adversary.logits],
           learningRate: cosineDecay(0.1, 0.01),
           momentum: 0.5,
-          loss: (joint) => expectedLoss(joint, privatizer.probabilities()),
+          loss: (joint) => expectedLoss(joint, privatizer.forward()),
         },
         privatizer: {
           variables: [privatizer.logits],
@@ -101,7 +101,7 @@ export async function trainTables(
           memory: 0.99,
           enforcement: [{ stiffness: 0.3, growth: 0.005 }],
           objective(joint) {
-            const chances = privatizer.probabilities();
+            const chances = privatizer.forward();
             const excess = tf.div(tf.sub(tf.sum(tf.mul(chances, weightedCosts), [1, 2]), [...budgets]), units);
             return { loss: tf.neg(expectedLoss(joint, chances)), constraints: [{ excess }] };
           },
@@ -110,7 +110,7 @@ export async function trainTables(
       steps,
       onProgress,
     );
-    const learned = tf.tidy(() => privatizer.probabilities().arraySync() as number[][][]);
+    const learned = tf.tidy(() => privatizer.forward().arraySync() as number[][][]);
     return budgets.map((budget, replica) => {
       const releases = withinBudget(learned[replica], sources, budget);
       const rowsOf = (x: number): Map<number, number>[] =>
