@@ -5,6 +5,7 @@ import {
   maximalLeakage,
   outputDistribution,
   range,
+  sum,
   type Channel,
   type Distribution,
 } from "@lwpir/infotheory";
@@ -33,9 +34,11 @@ export interface Report {
 /** Leakage of the query channel P(query | file), when files are wanted as `prior` says. */
 export function leakageOf(prior: Distribution, queries: Channel): Leakage {
   const asked = outputDistribution(prior, queries);
-  const guesses = range(queries.outputs)
-    .filter((q) => asked[q] > 0)
-    .map((q) => max(prior.map((p, m) => p * queries.rows[m][q])) / asked[q]);
+  const guesses = range(queries.outputs).map((q) => {
+    // A query that only unwanted files send still tells them apart, if somebody wants one after all.
+    const chances = prior.map((p, m) => (asked[q] > 0 ? p : 1) * queries.rows[m][q]);
+    return max(chances) / (sum(chances) || 1);
+  });
   return {
     guess: guessingProbability(prior, queries),
     worstGuess: Math.min(1, max(guesses)),

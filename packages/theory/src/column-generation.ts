@@ -1,5 +1,5 @@
 import { dot, type Certificate } from "@lwpir/infotheory";
-import { reducedCost, type Column, type LinearSolver, type Row } from "./linear-program.ts";
+import { reducedCost, type Column, type LinearSolver, type Row, type Solution } from "./linear-program.ts";
 
 /** The columns that look best at some prices, and a proven floor under the reduced cost of every column. */
 export interface Offer<C extends Column> {
@@ -24,8 +24,12 @@ export interface Mixture<C> {
 }
 
 const MAX_ROUNDS = 500;
+const LOOSER = { "<=": 1, "=": 0, ">=": -1 };
 
-/** Solves the program by adding the columns that its own prices ask for, until none would lower the cost. */
+/**
+ * Solves the program by adding the columns that its own prices ask for, until none would lower the cost.
+ * If the solver gives out first, the certificate is wider but still holds.
+ */
 export function generateColumns<C extends Column>(solve: LinearSolver, program: MixtureProgram<C>): Mixture<C> {
   const { rows, scales = { rows: rows.map(() => 1), cost: 1 } } = program;
   const bounds = rows.map((row) => row.bound);
@@ -38,25 +42,44 @@ export function generateColumns<C extends Column>(solve: LinearSolver, program: 
     entries: column.entries.map(([row, a]) => [row, a * unit]),
   });
 
+  /** The start is feasible, so a failure is numerical: a budget at its very limit. A hair of slack cures that. */
+  function solveAmong(columns: readonly Column[]): Solution | undefined {
+    for (const slack of [0, 1e-9, 1e-8, 1e-7]) {
+      const loosened = rows.map(({ relation, bound }, i) => ({
+        relation,
+        bound: bound + LOOSER[relation] * slack * scales.rows[i],
+      }));
+      try {
+        const solution = solve({ rows: loosened, columns, largest: 2, seconds: 1 });
+        if (solution) return solution;
+      } catch (error) {
+        if (error instanceof RangeError) throw error;
+      }
+    }
+    return undefined;
+  }
+
   const columns = [...program.start];
   let lower = -Infinity;
-  for (let round = 0; ; round++) {
+  let best: Mixture<C> | undefined;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const units = columns.map(unitOf);
-    const solution = solve({ rows, columns: columns.map((column, j) => inUnits(column, units[j])), largest: 2 });
-    if (!solution) throw new RangeError("no scheme meets these budgets");
+    const solution = solveAmong(columns.map((column, j) => inUnits(column, units[j])));
+    if (!solution) break;
     const { values, duals } = solution;
     const { upper } = solution.certificate;
     const offer = program.price(duals);
     lower = Math.max(lower, dot(duals, bounds) + Math.min(0, offer.floor));
+    const parts = columns.map((column, j) => ({ column, share: values[j] * units[j] }));
+    best = { parts: parts.filter(({ share }) => share > 0), certificate: { lower: Math.min(lower, upper), upper } };
 
     const noise = columns.reduce((worst, column, j) => Math.min(worst, reducedCost(column, duals) * units[j]), 0);
     const useful = offer.columns.filter(
       (column) => reducedCost(column, duals) * unitOf(column) < 2 * noise - 1e-13 * scales.cost,
     );
-    if (useful.length === 0 || upper - lower <= 1e-12 * upper || round === MAX_ROUNDS) {
-      const parts = columns.map((column, j) => ({ column, share: values[j] * units[j] }));
-      return { parts: parts.filter(({ share }) => share > 0), certificate: { lower: Math.min(lower, upper), upper } };
-    }
+    if (useful.length === 0 || upper - lower <= 1e-12 * upper) break;
     columns.push(...useful);
   }
+  if (!best) throw new Error("the budgets are too close to their limits for the linear solver; loosen them slightly");
+  return best;
 }

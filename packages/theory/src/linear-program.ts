@@ -19,6 +19,8 @@ export interface LinearProgram {
   readonly columns: readonly Column[];
   /** A value that no variable of some optimal solution exceeds (default 1). Only the proof uses it. */
   readonly largest?: number;
+  /** When to give up, since the simplex method can cycle for ever on a degenerate program (default 600). */
+  readonly seconds?: number;
 }
 
 /** An optimal solution, checked independently of the solver. */
@@ -36,8 +38,6 @@ export type LinearSolver = (program: LinearProgram) => Solution | undefined;
 // GLPK's tolerances are an absolute 1e-7. Magnifying costs and variables makes them a relative 1e-10.
 const MAGNIFY = 1000;
 const TOLERANCE = 1e-7;
-/** The simplex method can cycle for ever on a degenerate program. */
-const MAX_SECONDS = 600;
 
 /** What the variable's cost exceeds its worth by, at these prices. A column with a negative one improves the solution. */
 export function reducedCost({ cost, entries }: Column, duals: ArrayLike<number>): number {
@@ -103,12 +103,11 @@ function solve(glpk: GLPK, program: LinearProgram): Solution | undefined {
   const { result } = glpk.solve(toGlpk(glpk, program, scales), {
     presol: false,
     msglev: glpk.GLP_MSG_OFF,
-    tmlim: MAX_SECONDS,
+    tmlim: program.seconds ?? 600,
   });
   if (result.status === glpk.GLP_NOFEAS) return undefined;
   if (result.status === glpk.GLP_UNBND) throw new RangeError("the linear program is unbounded");
-  if (result.status !== glpk.GLP_OPT)
-    throw new Error(`GLPK found no optimum within ${MAX_SECONDS} s (status ${result.status})`);
+  if (result.status !== glpk.GLP_OPT) throw new Error(`GLPK stopped without an optimum (status ${result.status})`);
 
   const values = Float64Array.from(program.columns, (_, j) => Math.max(0, result.vars[`x${j}`] / MAGNIFY));
   const duals = Float64Array.from(program.rows, ({ relation }, i) => {

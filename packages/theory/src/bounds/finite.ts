@@ -103,6 +103,7 @@ export function finiteModel(source: Distribution, distortions: DistortionMatrix,
         ),
     ),
   );
+  const worst = costs.map((row) => max(row.filter(Number.isFinite)));
   const silence = blind < Infinity ? [{ rate: 0, distortion: blind }] : [];
   const channels = [search(STEEPEST), ...tangents.map(({ point }) => point)];
   const nearestBits = answerBits(
@@ -133,7 +134,7 @@ export function finiteModel(source: Distribution, distortions: DistortionMatrix,
   return {
     unavoidable,
     blind,
-    distortions: [unavoidable, unavoidable + Math.min(blind, tangents[tangents.length - 1].point.distortion)],
+    distortions: [unavoidable, unavoidable + (blind < Infinity ? blind : dot(probabilities, worst))],
     converse: (n) => exact[n - 1] ?? converse(n),
     achievable: (n) => exact[n - 1] ?? achievable(n),
   };

@@ -10,7 +10,7 @@ import type { Budget } from "@lwpir/retrieval";
 import type { LinearSolver } from "../linear-program.ts";
 import type { SourceModel } from "./model.ts";
 import { demandsOf } from "./popularity.ts";
-import { guessProgram, informationProgram, missingCrowds, posteriorProgram } from "./programs.ts";
+import { everythingProgram, guessProgram, informationProgram, missingCrowds, posteriorProgram } from "./programs.ts";
 import { leastRate, type SizeProgram } from "./sizes.ts";
 
 /** Each end of the interval that holds the least rate, in bits per symbol, as a function of a valid budget. */
@@ -56,6 +56,8 @@ export function independentBounds(
     },
     upper(budget) {
       const program = informationProgram(files, sufficient, uncertainty, budget.leakage);
+      // The solver's tolerance would pass for a budget this small, and let it drop the rarest files.
+      if (budget.leakage < 1e-7) return achieved(everythingProgram(files), budget);
       const missing = model.blind < Infinity ? missingCrowds(files, sufficient, uncertainty, model.blind) : [];
       return achieved({ ...program, others: [...program.start, ...missing] }, budget);
     },

@@ -6,7 +6,7 @@ export interface SourceModel {
   readonly unavoidable: number;
   /** The distortion, above that, of the best reproduction that needs no download. It may be Infinity. */
   readonly blind: number;
-  /** The range of distortion that can be asked for, up to that of downloading nothing. */
+  /** The range of distortion that can be asked for, up to one past which the rate falls no further. */
   readonly distortions: readonly [number, number];
   /** No code beats this frontier at any slope. */
   converse(n: number): Frontier;
@@ -37,7 +37,7 @@ export function envelope(lines: readonly Line[]): Frontier {
 
 /**
  * What n symbols can be coded at, for a test channel's information and distortion: nI + log₂(nI + 2) + 2 bits of
- * entropy. This is the Poisson functional representation (Li and El Gamal 2018), whose shared randomness goes in the query.
+ * entropy. This is the Poisson functional representation (Li and El Gamal 2018; Li and Anantharam 2021), whose shared randomness goes in the query.
  */
 export function simulated({ rate, distortion }: Point, n: number, extraBits: number): Point {
   return { distortion, rate: rate + (Math.log2(n * rate + 2) + 2 + extraBits) / n };

@@ -37,6 +37,12 @@ export function guessProgram(files: number, demands: readonly Demand[], leakage:
   });
 }
 
+/** The query for every file, which leaks nothing under any measure. */
+export function everythingProgram(files: number): SizeProgram {
+  const crowds = [{ size: files, entries: [] }];
+  return { rows: [], start: crowds, anchors: crowds };
+}
+
 /** Uniform subsets under a limit on mutual information, for a prior of `entropy` bits. */
 export function informationProgram(
   files: number,

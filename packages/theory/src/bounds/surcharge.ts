@@ -59,7 +59,8 @@ function logFactorial(k: number): number {
 
 /**
  * The surcharge, in bits, on n standard normal symbols at the slope whose Shannon distortion is `d` < 1.
- * It is least for the codeword 0, whose best cell is a ball: |x|²/2, a Gamma(n/2) variable, below some t.
+ * It is least for the codeword 0: any other makes z a noncentral χ², which is the central one plus independent noise.
+ * That codeword's best cell is a ball: |x|²/2, a Gamma(n/2) variable, below some t.
  */
 export function gaussianSurcharge(n: number, d: number): number {
   const [shape, tilt] = [n / 2, 1 / d - 1];

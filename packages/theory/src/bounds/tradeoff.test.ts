@@ -140,6 +140,32 @@ test("both ends are in order, and fall as either budget grows", async () => {
   );
 });
 
+test("budgets at their very limits get the cost of downloading everything", async () => {
+  const mi = (weights: number[], length: number) =>
+    ({ files: weights.length, length, metric: "mi", prior: normalize(weights) }) as const;
+  expect((await rateOf(mi([1, 1e-9, 1e-9], 20), 0, 0)).upper).toBeCloseTo(3, 7);
+  expect((await rateOf(mi([1, 1e-12, 1e-12, 0], 20), 0, 0)).upper).toBeCloseTo(3, 7);
+  expect((await rateOf(mi([0.999999, 0.000001], length), 0.1, 0)).upper).toBeCloseTo(2 * (1 - binaryEntropy(0.1)), 7);
+  const { lower, upper } = await rateOf({ files: 1e7, length }, 0.1, 1.0000001e-7);
+  expect({ lower: lower / 1e7, upper: upper / 1e7 }).toEqual(both(1 - binaryEntropy(0.1), 5));
+});
+
+test("a source with no blind reproduction still gains from a larger distortion", async () => {
+  const costs = [
+    [0, Infinity, 0],
+    [1, 0, Infinity],
+    [Infinity, 0, 0],
+  ];
+  const source = { kind: "finite", probabilities: distribution([0.4, 0.35, 0.25]), costs } as const;
+  // Outcomes 0 and 1 share a reproduction, at distortion 0.35.
+  expect(await rateOf({ files: 1, length: 1, source }, 1, 1)).toEqual(both(binaryEntropy(0.25), 7));
+});
+
+test("a rate that buys more than the finest Gaussian distortion proves no floor", async () => {
+  const bounds = await tradeoff({ files: 2, length, source: { kind: "gaussian", sigma: 1 } });
+  expect(bounds.distortion({ rate: 20, leakage: 1 }).lower).toBeLessThan(2 ** -40);
+});
+
 test("the inverse questions undo Theorem 2", async () => {
   const bounds = await tradeoff({ files: 2, length: 1 });
   expect(bounds.distortion({ rate: 1.428922292, leakage: 2 / 3 })).toEqual(both(0.05, 7));

@@ -137,9 +137,14 @@ export async function tradeoff(problem: Problem): Promise<Tradeoff> {
   function inverse(budgetAt: (x: number) => Budget, span: readonly [number, number], rate: number): Certificate {
     if (!(rate >= 0)) throw new RangeError(`rate is ${rate}, but must be at least 0`);
     const [lower, upper] = [bounds.lower, bounds.upper].map((end) => (x: number) => end(checked(budgetAt(x))));
-    const least = upper(span[1]);
-    if (least > rate * (1 + 1e-9) + 1e-12)
-      throw new RangeError(`rate is ${rate}, but no scheme is known to meet this budget below ${least}`);
+    const [impossible, known] = [lower(span[1]), upper(span[1])];
+    if (known > rate * (1 + 1e-9) + 1e-12) {
+      const cause =
+        impossible > rate
+          ? `no scheme meets this budget below ${impossible}`
+          : `no scheme is known to meet this budget below ${known}`;
+      throw new RangeError(`rate is ${rate}, but ${cause}`);
+    }
     const { after } = crossing(upper, span, rate);
     return { lower: Math.min(after, crossing(lower, span, rate).before), upper: after };
   }
@@ -151,9 +156,13 @@ export async function tradeoff(problem: Problem): Promise<Tradeoff> {
       const budget = checked(given);
       const [lower, upper] = [bounds.lower(budget), bounds.upper(budget)];
       if (lower > upper * (1 + 1e-7) + 1e-9) throw new Error(`the bounds ${lower} and ${upper} contradict each other`);
-      return { lower: Math.min(lower, upper), upper };
+      return upper < 1e-13 ? { lower: 0, upper: 0 } : { lower: Math.min(lower, upper), upper };
     },
-    distortion: ({ rate, leakage }) => inverse((distortion) => ({ distortion, leakage }), distortions, rate),
+    distortion({ rate, leakage }) {
+      const { lower, upper } = inverse((distortion) => ({ distortion, leakage }), distortions, rate);
+      // A Gaussian's least distortion is only the least that can be asked for.
+      return { lower: problem.source?.kind === "gaussian" && lower <= distortions[0] ? 0 : lower, upper };
+    },
     leakage: ({ rate, distortion }) => inverse((leakage) => ({ distortion, leakage }), leakages, rate),
   };
 }

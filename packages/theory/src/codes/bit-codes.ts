@@ -5,7 +5,10 @@ import { frontierOf, lagrangian } from "../frontier.ts";
 import { codebookOf, silence } from "./books.ts";
 import { LOSSLESS_SLOPE, MAX_BLOCK_BITS, searchBitCodebooks } from "./few-bits.ts";
 import { bernoulliLimit } from "./source.ts";
-import { cut, lazy, tryOut, type Family, type Search, type Trial } from "./trial.ts";
+import { cut, lazy, tryOut, type Code, type Family, type Search, type Trial } from "./trial.ts";
+
+/** With fewer ones than this, a trial holds too few of them to tell one lossy code from another. */
+const SPARSEST_TRELLIS = 1e-3;
 
 /** Buckets of bits. */
 export interface BitBuckets {
@@ -88,25 +91,30 @@ export function bitFamily(buckets: BitBuckets, { effort, random }: Search): Fami
   const codebooks = lazy(() =>
     searchBitCodebooks(blockProbabilities(buckets, dimension), Math.ceil(length / dimension), effort, random),
   );
+  function measured({ quantizer, distortion }: Pick<Code, "quantizer" | "distortion">): Code {
+    const code = tryOut(quantizer, trial());
+    return distortion === 0 && !training ? { ...code, distortion } : code;
+  }
   if (length <= MAX_BLOCK_BITS) {
-    const fixed = exact ? codebooks() : codebooks().map(({ quantizer }) => tryOut(quantizer, trial()));
+    const fixed = exact ? codebooks() : codebooks().map(measured);
     return { fixed, at: frontierOf(fixed) };
   }
 
   const verbatim = codebookOf([{ words: Float64Array.of(0, 1), counts: countsOf([1 - p, p]) }], LOSSLESS_SLOPE);
   const fixed = [
     training ? tryOut(silence, trial()) : { quantizer: silence, rate: 0, distortion: p },
-    tryOut(verbatim, trial()),
+    measured({ quantizer: verbatim, distortion: 0 }),
   ];
   // Trellis codes always win on long runs of nearly fair bits; on biased ones, not at the lowest rates.
   const useCodebooks = training !== undefined || length * binaryEntropy(p) < 48 || (p < 0.4 && effort >= 1);
-  if (useCodebooks) fixed.push(tryOut(codebooks()[0].quantizer, trial()));
+  if (useCodebooks) fixed.push(measured(codebooks()[0]));
 
   let generators: Generators | undefined;
   return {
     fixed,
     at(slope) {
       if (bernoulliLimit(p, slope).rate <= 0 && !training) return fixed[0];
+      if (p < SPARSEST_TRELLIS && !training) return frontierOf(fixed)(slope);
       generators ??= searchGenerators(buckets, slope, effort, random);
       const candidates = [convolutionalAt(p, slope, generators, false)];
       if (p < 0.5) candidates.push(convolutionalAt(p, slope, generators, true));

@@ -106,3 +106,17 @@ test("a quantiser for data uses each file's mean and the correlation within file
   // One component of variance 800 at an error of 0.73 needs 5.05 bits; eight apart would need 40.
   expect(bitsPerFile).toBeLessThan(6.3);
 });
+
+test.each([1e-4, 1e-6])("bits with P(1) = %d are not mistaken for constant", (p) => {
+  const problem = {
+    source: { kind: "bernoulli", p },
+    files: 4,
+    length: 20,
+    leakage: 1 / 2,
+    target: { distortion: p / 10 },
+  } as const;
+  expect(achievedByDesign(problem)!.rate).toBeGreaterThan(2 * (binaryEntropy(p) - binaryEntropy(p / 10)));
+  expect(designForSource(problem).codecs[0]).toEqual(
+    designForSource({ ...problem, target: { distortion: 0 } }).codecs[0],
+  );
+});

@@ -63,7 +63,10 @@ function familyFor(source: CodeSource, fileLength: number, sizes: readonly [numb
     );
   }
   const { p } = source;
-  return bitFamily({ p, fileLength, length, draw, trial: () => trial(300_000), exact: sizes.length === 1 }, search);
+  return bitFamily(
+    { p, fileLength, length, draw, trial: () => ({ ...trial(300_000), rarity: p }), exact: sizes.length === 1 },
+    search,
+  );
 }
 
 /** Searches for codes around the target, and blends them. Figures are in the source's own units. */

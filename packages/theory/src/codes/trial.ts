@@ -32,6 +32,8 @@ export interface Trial {
   readonly caution: number;
   /** Symbols in a file, if errors are to be sampled file by file rather than bucket by bucket. */
   readonly fileLength?: number;
+  /** The chance of a one, for bits from a source that has fewer ones than zeros. */
+  readonly rarity?: number;
 }
 
 /** `symbols` cut into whole buckets of `length`. */
@@ -48,7 +50,7 @@ function cautiousMean(values: Float64Array, caution: number): number {
 }
 
 /** Really encodes and decodes every bucket of a trial. */
-export function tryOut(quantizer: Quantizer, { groups, counting, caution, fileLength }: Trial): Code {
+export function tryOut(quantizer: Quantizer, { groups, counting, caution, fileLength, rarity }: Trial): Code {
   const coder = coderOf(quantizer);
   let [rate, distortion] = [0, 0];
   for (const { share, size, buckets } of groups) {
@@ -67,6 +69,11 @@ export function tryOut(quantizer: Quantizer, { groups, counting, caution, fileLe
     });
     rate += (share * size * cautiousMean(rates, caution)) / received.length;
     distortion += (share * cautiousMean(errors, caution)) / unit;
+    if (!rarity) continue;
+    // A trial with few ones has too small a standard error, and with none, 0. So it is charged for ones it may lack.
+    const unseen = (share * (caution * (1 - 2 * rarity)) ** 2) / (buckets.length * received.length);
+    rate += size * unseen * Math.log2(4 / rarity);
+    distortion += unseen;
   }
   return { quantizer, rate, distortion };
 }

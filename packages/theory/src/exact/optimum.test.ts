@@ -152,6 +152,8 @@ test("a file that the prior rules out is still retrieved whole", async () => {
   const { scheme } = (await exactSolver(bernoulliSource(2, 1), { prior }))({ distortion: 0, leakage: 1 });
   expect(evaluate(scheme).rate).toBeCloseTo(1, 9);
   expect(evaluate(scheme, { prior: uniform(2) }).distortion).toBe(0);
+  const three = await exactSolver(bernoulliSource(3, 1), { prior: distribution([0.5, 0.5, 0]) });
+  expect(evaluate(three({ distortion: 0.1, leakage: 0.5 }).scheme).leakage.worstGuess).toBe(1);
 });
 
 test.each([3, 4])("the two exhaustive searches agree on %i fair bits", (bits) => {
