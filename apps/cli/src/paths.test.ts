@@ -11,6 +11,8 @@ symlinkSync("bits.csv", path("link.csv"));
 
 test.each([
   ["train --data bits.csv --out ./bits.csv", "named twice"],
+  ["bound --prior bits.csv --out bits.csv", "named twice"],
+  ["design --data bits.csv --leakage 1 --distortion 0 --out bits.csv", "named twice"],
   ["funnel solve bits.csv --public a --private b --utility 0 --plot link.csv", "named twice"],
   ["bound --out new/a --plot new/../new/a", "named twice"],
   ["ldp randomize - --column a --domain 2 --epsilon 1 --heavy @bits.csv --out bits.csv", "named twice"],

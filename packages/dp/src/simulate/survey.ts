@@ -31,7 +31,7 @@ export interface Survey {
   readonly epsilon: number;
   /** The number of rounds of `bootstrap`: 5 by default. */
   readonly rounds?: number;
-  /** How many independent runs to average over: 1 by default. */
+  /** How many independent runs to average over: 1 by default, and a million at most. */
   readonly runs?: number;
 }
 
@@ -117,9 +117,11 @@ function runRounds({ truth, people, epsilon, rounds = 5 }: Survey, random: Rando
   });
 }
 
+const MAX_RUNS = 1_000_000;
+
 function repeat<T>({ people, runs = 1 }: Survey, run: () => T): T[] {
   checkWhole("the number of people", people, 1);
-  checkWhole("the number of runs", runs, 1);
+  checkWhole("the number of runs", runs, 1, MAX_RUNS);
   return range(runs).map(run);
 }
 
