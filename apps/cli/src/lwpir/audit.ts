@@ -5,8 +5,9 @@ import { readStored } from "../files.ts";
 import { print, table } from "../output.ts";
 import type { CodecAuditOptions } from "../retrieval/audit.ts";
 import { plotRates, provenSeries, spaced } from "./curves.ts";
+import { readFilePrior } from "./prior.ts";
 import { reportTable } from "./report.ts";
-import { describeSamples, readFilePrior, readSamples, type DataOptions } from "./samples.ts";
+import { describeSamples, readSamples, type DataOptions } from "./samples.ts";
 
 interface Options extends CodecAuditOptions, DataOptions {
   readonly tables?: boolean;
@@ -26,7 +27,8 @@ async function auditTableScheme(scheme: TableScheme, options: Options): Promise<
   const { files, length, code } = scheme;
   const samples = await readSamples(options);
   const source = samples ? empiricalSource(files, length, samples) : sourceOf(scheme);
-  const prior = priorOver(files, (await readFilePrior(options)) ?? distribution(scheme.prior));
+  const naming = length === 1 && samples?.columns === files ? "columns" : "unknown";
+  const prior = priorOver(files, (await readFilePrior(options, naming)) ?? distribution(scheme.prior));
   const report = evaluate(scheme, { source, prior });
 
   if (options.plot !== undefined) {

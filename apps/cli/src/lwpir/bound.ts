@@ -131,6 +131,8 @@ export async function bound(options: Options): Promise<void> {
     if (leakage === undefined || distortion === undefined || rate !== undefined || metric !== "guess") {
       throw new RangeError("--out needs --leakage, as a chance of guessing, and --distortion");
     }
+    if (problem.files * problem.length > 5)
+      throw new RangeError("--out is for up to 4 bits, or 5 fair bits; use train or design");
     const { scheme } = (await exactSolver(bits(), problem))({ leakage, distortion });
     await saveScheme(out, scheme);
   }

@@ -22,8 +22,8 @@ export function someLeakages([least, most]: readonly [number, number]): number[]
 
 /** One number where the ends agree to the digits shown, and otherwise both. */
 export function interval({ lower, upper }: Certificate): string {
-  return upper - lower <= 1e-7 * Math.max(1, upper)
-    ? figure(Number(upper.toFixed(9)))
+  return upper - lower <= 1e-7 * upper || figure(lower) === figure(upper)
+    ? figure(upper)
     : `${figure(lower)} to ${figure(upper)}`;
 }
 

@@ -34,6 +34,16 @@ test("two files that always agree cost one bit together, and the audit shows wha
   expect(json("audit twins.json --data others.csv").distortion).toBe(1 / 4);
 });
 
+test("a prior's names are matched to the data's columns, in any order", () => {
+  writeFileSync(path("pp.csv"), "married,owner,parent\nyes,yes,no\nyes,no,no\nno,no,no\nno,yes,no\n");
+  writeFileSync(path("pp-prior.csv"), "Parent,1\nowner,1\nmarried,8\n");
+  const budget = "--prior pp-prior.csv --leakage 1 --distortion 0";
+  // Nobody is a parent, so that file is free, and the others cost a bit each.
+  expect(json(`bound --data pp.csv ${budget} --out pp.json`).certificate.upper).toBeCloseTo(0.9, 9);
+  expect(json(`bound --data pp.csv --columns owner,married,parent ${budget}`).certificate.upper).toBeCloseTo(0.9, 9);
+  expect(failure("audit pp.json --prior pp-prior.csv")).toContain("names its files");
+});
+
 test("bound answers the inverse questions, and takes a finite source", () => {
   expect(json("bound --files 16 --length inf --leakage 1/8 --rate 3.651485").certificate.upper).toBeCloseTo(1 / 8, 6);
   writeFileSync(path("die.csv"), "1\n1\n1\n1\n");

@@ -3,7 +3,8 @@ import { bernoulliSource, empiricalSource, type BitSource } from "@lwpir/retriev
 import { bitBlock, type Problem, type Source } from "@lwpir/theory";
 import type { CodeSource } from "@lwpir/theory/codes";
 import { readRows } from "../files.ts";
-import { describeSamples, readFilePrior, readSamples, type DataOptions, type Samples } from "./samples.ts";
+import { readFilePrior } from "./prior.ts";
+import { describeSamples, readSamples, type DataOptions, type Samples } from "./samples.ts";
 
 /** The options that say what is retrieved. */
 export interface ProblemOptions extends DataOptions {
@@ -50,8 +51,9 @@ const counted = (count: number, noun: string): string =>
 export async function readProblem(options: ProblemOptions): Promise<GivenProblem> {
   const { length, symbols, costs, source: named = { kind: "bernoulli", p: 0.5 } } = options;
   if (costs !== undefined && symbols === undefined) throw new RangeError("--costs needs --symbols");
-  const [samples, prior] = [await readSamples(options), await readFilePrior(options)];
+  const samples = await readSamples(options);
   const inRow = samples && samples.columns > length ? Math.ceil(samples.columns / length) : undefined;
+  const prior = await readFilePrior(options, inRow ? (length === 1 ? "columns" : "unknown") : "nothing");
   const files = options.files ?? inRow ?? prior?.length ?? 2;
   const sized = (noun: string): string => `${counted(files, "file")} of ${counted(length, noun)}`;
 

@@ -1,5 +1,4 @@
-import { distribution, range, type Distribution } from "@lwpir/infotheory";
-import { readPopularity } from "../files.ts";
+import { range } from "@lwpir/infotheory";
 
 /** The options that name samples of bits and a prior. */
 export interface DataOptions {
@@ -59,10 +58,4 @@ export async function readSamples({ data, columns }: DataOptions): Promise<Sampl
 export function describeSamples({ data }: DataOptions, { counts }: Samples): string {
   const skipped = counts.skippedRows > 0 ? ` (${counts.skippedRows} more had an empty cell)` : "";
   return `the empirical distribution of all ${counts.rows} rows of ${data}${skipped}`;
-}
-
-/** The prior that --prior names, if any. Its weights go to the files in order. */
-export async function readFilePrior({ prior }: DataOptions): Promise<Distribution | undefined> {
-  const popularity = await readPopularity(prior);
-  return popularity && distribution(popularity.weights);
 }

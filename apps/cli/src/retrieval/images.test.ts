@@ -15,7 +15,7 @@ import { blobs, startServer } from "./testing.ts";
 
 const { path, json, failure } = sandbox();
 const which = (program: string) => spawnSync("which", [program], { encoding: "utf8" }).stdout?.trim();
-const testWith = (...programs: string[]) => (programs.every(which) ? test : test.skip);
+const testWith = (...programs: string[]) => (process.env.CI || programs.every(which) ? test : test.skip);
 const database = blobs(200, 2);
 const error = (a: ArrayLike<number>, b: Uint8Array) =>
   b.reduce((sum, pixel, i) => sum + ((pixel - a[i]) / 255) ** 2, 0) / 36;
