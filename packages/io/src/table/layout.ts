@@ -67,6 +67,15 @@ function isBareName({ rows, lines }: Records, r: number, width: number): boolean
   return isAboveName && rows[r].length >= width && extent(rows[r]) === 1;
 }
 
+/** A missing value, or a number in a dress that we do not read, such as (0.30). */
+const UNREADABLE = /^(n\/?a|nan|null|none|\?|[^a-z]*\d[^a-z]*)$/i;
+
+/** Whether row `r` has such a cell, right below a full row. It is then data to report, not a second header. */
+function isUnreadableData({ rows, lines }: Records, r: number, width: number): boolean {
+  const isBelowFullRow = r > 0 && lines[r] === lines[r - 1] + 1 && extent(rows[r - 1]) >= width;
+  return isBelowFullRow && rows[r].some((cell) => UNREADABLE.test(cell));
+}
+
 /** Finds the first row of numbers. Columns are named by the header if there is one, and else by number from 1. */
 export function numericLayout(records: Records, source: string): Layout {
   const { rows, lines } = records;
@@ -84,7 +93,7 @@ export function numericLayout(records: Records, source: string): Layout {
         "use decimal points, or name both columns",
     );
   }
-  while (start > 0 && isBareName(records, start - 1, width)) start--;
+  while (start > 0 && (isBareName(records, start - 1, width) || isUnreadableData(records, start - 1, width))) start--;
   const isHeaded = (): boolean => start > 0 && extent(rows[start - 1]) >= width;
   if (!isHeaded() && isNumberedHeader(rows.slice(start, start + PREAMBLE))) start++;
   const header = isHeaded() ? rows[start - 1] : undefined;

@@ -25,6 +25,13 @@ test("bits may be words, and a first row that counts is still data", async () =>
   expect(await readMatrix(save("0,1,2\n3,4,5\n"))).toMatchObject({ rows: 2, bits: false });
 });
 
+test.each(["a,b\nn/a,n/a\n1,2\n", "a,b\n(0.30),(1.5)\n1,2\n"])(
+  "%j has a bad first row, not a row of units",
+  async (content) => {
+    await expect(readMatrix(save(content))).rejects.toThrow("line 2");
+  },
+);
+
 test("an empty cell drops its row, or is refused where positions matter", async () => {
   const path = save("1,\n3,4\n5,6\n");
   expect(await readMatrix(path)).toMatchObject({ rows: 2, skippedRows: 1 });
