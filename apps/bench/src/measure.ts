@@ -1,8 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-/** The built CLI. */
-export const cliPath = fileURLToPath(new URL("../../cli/bin/lwpir.js", import.meta.url));
+const cliPath = fileURLToPath(new URL("../../cli/bin/lwpir.js", import.meta.url));
 
 /** Runs `work` once, and returns its result with the wall-clock seconds that it took. */
 export async function timed<T>(work: () => T | Promise<T>): Promise<{ result: T; seconds: number }> {

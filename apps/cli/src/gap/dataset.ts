@@ -27,6 +27,16 @@ export function datasetOf(table: Table, wanted: readonly Wanted[]): Dataset {
   return { columns, rows };
 }
 
+const PIECE = 4096;
+
+/** `datasetOf`, a few rows at a time, for a reader that need not hold a second copy of the table. */
+export async function* datasetPieces(table: Table, wanted: readonly Wanted[]): AsyncGenerator<Dataset> {
+  for (let first = 0; first < table.rows.length; first += PIECE) {
+    const [rows, lines] = [table.rows.slice(first, first + PIECE), table.lines.slice(first, first + PIECE)];
+    yield datasetOf({ ...table, rows, lines }, wanted);
+  }
+}
+
 /** A stream's first batch, which has the header, and then the whole stream again. */
 export async function peek(stream: AsyncGenerator<Table>): Promise<[first: Table, all: AsyncIterable<Table>]> {
   const first: Table = (await stream.next()).value;

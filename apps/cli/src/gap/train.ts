@@ -24,7 +24,7 @@ import { saveMechanism, savePlot } from "../files.ts";
 import { print, skippedText, table } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { numericColumns, rolesIn, wantedFor, type GapOptions } from "./columns.ts";
-import { datasetOf } from "./dataset.ts";
+import { datasetOf, datasetPieces } from "./dataset.ts";
 import { attackRow, chance, reportText, tradeOffChart, unseenText } from "./report.ts";
 
 interface Options extends GapOptions, NetworkTraining {
@@ -40,7 +40,12 @@ interface Learned {
 /** A column with more distinct numbers than this is too fine to be a table's alphabet. */
 const FEW_NUMBERS = 10;
 
-async function learnTables(data: Dataset, roles: Roles, budgets: number[], options: Options): Promise<Learned[]> {
+async function learnTables(
+  data: AsyncIterable<Dataset>,
+  roles: Roles,
+  budgets: number[],
+  options: Options,
+): Promise<Learned[]> {
   if (options.target !== undefined)
     throw new RangeError("--target is for networks, but columns this small get a table");
   const counted = await tabulate(data, roles);
@@ -60,9 +65,11 @@ async function learnNetworks(data: Dataset, roles: Roles, budgets: number[], opt
   return learned;
 }
 
-function fitsTable(data: Dataset, roles: Roles): boolean {
+async function fitsTable(data: AsyncIterable<Dataset>, roles: Roles): Promise<boolean> {
   const [index, positions] = [tupleIndex(), [...roles.public.keys()]];
-  return data.rows.every((row) => index.add(row, positions) < MAX_TABLE_INPUTS);
+  for await (const { rows } of data)
+    if (rows.some((row) => index.add(row, positions) >= MAX_TABLE_INPUTS)) return false;
+  return true;
 }
 
 function curves(reports: Learned["report"][]): Series[] {
@@ -89,17 +96,21 @@ export async function train(path: string, given: Options): Promise<void> {
 
   const isTable =
     given.metric === "rows" ||
-    (numericColumns(file, given, FEW_NUMBERS).length === 0 && fitsTable(datasetOf(file, wantedFor(roles)), roles));
+    (numericColumns(file, given, FEW_NUMBERS).length === 0 &&
+      (await fitsTable(datasetPieces(file, wantedFor(roles)), roles)));
   const numeric = isTable && (given.metric ?? "rows") === "rows" ? [] : numericColumns(file, given);
   const isOneNumber = roles.public.length === 1 && numeric.length === 1;
   const metric = given.metric ?? (isTable ? "rows" : isOneNumber ? "squared" : "cells");
-  const data = datasetOf(file, [...wantedFor(roles, numeric), ...(target ? [{ name: target, numeric: false }] : [])]);
+  const wanted = [...wantedFor(roles, numeric), ...(target ? [{ name: target, numeric: false }] : [])];
 
   // The smallest goes first, so that one which is out of reach fails before any training.
   const budgets = (plot ? [1 / 4, 1 / 2, 1, 2] : [1]).map((factor) => factor * budget);
-  const learned = await withProgress("Training", (onProgress) =>
-    (isTable ? learnTables : learnNetworks)(data, roles, budgets, { ...given, metric, target, onProgress }),
-  );
+  const learned = await withProgress("Training", (onProgress) => {
+    const options = { ...given, metric, target, onProgress };
+    return isTable
+      ? learnTables(datasetPieces(file, wanted), roles, budgets, options)
+      : learnNetworks(datasetOf(file, wanted), roles, budgets, options);
+  });
   const { mechanism, report } = learned[budgets.indexOf(budget)];
   if (out) await saveMechanism(out, mechanism);
   if (plot) await savePlot(plot, tradeOffChart(report, roles, curves(learned.map((each) => each.report))));

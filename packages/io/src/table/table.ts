@@ -60,8 +60,8 @@ export async function* streamRows(path: string, findLayout: (head: Records) => L
 
 /** Leaves out and counts the rows that have an empty cell in one of the given columns. */
 export function completeRows(table: Table, needed: readonly number[]): Table {
+  if (!needed.some((c) => table.rows.some((row) => row[c] === ""))) return table;
   const complete = table.rows.map((row) => needed.every((c) => row[c] !== ""));
-  if (!complete.includes(false)) return table;
   const rows = table.rows.filter((_, r) => complete[r]);
   const lines = table.lines.filter((_, r) => complete[r]);
   return { ...table, rows, lines, skippedRows: table.rows.length - rows.length };

@@ -59,9 +59,11 @@ export async function measurePlan(
 
   for (let first = 0; first < database.count; first += plan.files) {
     for await (const batch of answerAll(plan, codecs, (index) => database.file(first + index))) {
-      for (const { indices, files, bytes, ...answer } of batch) {
-        const codec = codecs[answer.codec];
-        const received = await codec.decode(bytes, indices);
+      // Inflating and picture decoding run on other threads, so a whole batch is started at once.
+      const decoded = await Promise.all(batch.map(({ codec, bytes, indices }) => codecs[codec].decode(bytes, indices)));
+      for (const [b, answer] of batch.entries()) {
+        const { indices, files, bytes } = answer;
+        const [codec, received] = [codecs[answer.codec], decoded[b]];
         const chance = answer.chance / databases;
         const length = counting === "bits" ? answer.bits : 8 * bytes.length;
         for (const [i, index] of indices.entries()) {

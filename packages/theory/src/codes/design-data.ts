@@ -6,7 +6,7 @@ import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import type { Point } from "../frontier.ts";
 import { closeIn, termsOf } from "./aim.ts";
 import { bitFamily } from "./bit-codes.ts";
-import { limitOver, realFamily } from "./real-codes.ts";
+import { LENGTHS, limitOver, realFamily } from "./real-codes.ts";
 import { bernoulliLimit } from "./source.ts";
 import { cut, type Trial } from "./trial.ts";
 
@@ -95,7 +95,10 @@ export function designForData(problem: DataProblem): CodecSpec | undefined {
     shape.kind === "bits" ? [flipping(train, shape.length)] : principalAxes(train, shape.length, files);
 
   const length = size * shape.length;
-  const training = bucketsOf(train, problem, transform, 200_000, search.random);
+  // Regrouping the files gives a codebook new blocks to learn from, but shows a trellis the same numbers again.
+  const distinct = train.length * shape.length;
+  const wanted = variances && length > LENGTHS.codebooksTo ? Math.min(200_000, 2 * distinct) : 200_000;
+  const training = bucketsOf(train, problem, transform, wanted, search.random);
   const buckets = cut(bucketsOf(validation, problem, transform, 0, search.random), length);
   // These margins are a little wider than those by which `meets` then judges every codec.
   const trial: Trial = {

@@ -23,7 +23,7 @@ export interface RealBuckets {
 const BLOCK_BITS = 6.5;
 const MAX_WORDS = 1024;
 /** Numbers in a bucket, from which trellis codes can win, and up to which codebooks can. */
-const LENGTHS = { trellisFrom: 25, codebooksTo: 48 };
+export const LENGTHS = { trellisFrom: 25, codebooksTo: 48 };
 
 /** The Shannon limit, per symbol, of normal numbers with these variances. */
 export function limitOver(variances: readonly number[], slope: number): Point {

@@ -79,11 +79,17 @@ export function instanceOf({ joint: weights, distortion, balanced }: GapProblem)
 
 /** The exact MAP adversary who sees the row of `joint[seen][y]`, a table of probabilities or counts. */
 export function mapAttack(joint: readonly ArrayLike<number>[]): Attack {
-  const totals = range(joint[0].length).map((y) => sum(joint.map((row) => row[y])));
+  const totals = range(joint[0].length).map(() => 0);
+  for (const row of joint) for (let y = 0; y < totals.length; y++) totals[y] += row[y];
   const gains = balancedGains(totals);
-  const bestGain = (row: ArrayLike<number>): number =>
-    gains.reduce((best, gain, y) => Math.max(best, gain * row[y]), 0);
-  return { accuracy: sum(joint.map(max)) / sum(totals), balancedAccuracy: sum(joint.map(bestGain)) };
+  let [right, balancedAccuracy] = [0, 0];
+  for (const row of joint) {
+    let best = 0;
+    for (let y = 0; y < totals.length; y++) best = Math.max(best, gains[y] * row[y]);
+    right += max(row);
+    balancedAccuracy += best;
+  }
+  return { accuracy: right / sum(totals), balancedAccuracy };
 }
 
 /** Exact figures of a privatizer, against adversaries who know it and the joint distribution. */

@@ -1,4 +1,4 @@
-import { range, seededRandom, standardNormal, sum, type Random } from "@lwpir/infotheory";
+import { dot, range, seededRandom, standardNormal, sum, type Random } from "@lwpir/infotheory";
 import { columnPositions, tupleIndex, WEIGHT_TOTAL, type TableMechanism } from "@lwpir/infotheory/mechanism";
 import type { Metric } from "./metric.ts";
 import { mapAttack, type Attack, type GapFigures } from "./problem.ts";
@@ -68,20 +68,24 @@ function pairsOf(table: Tabulation, mechanism: TableMechanism, metric: Metric): 
  */
 export function tableReport(table: Tabulation, mechanism: TableMechanism, metric: Metric = "rows"): TableReport {
   const pairs = pairsOf(table, mechanism, metric);
-  const released = mechanism.outputs.map(() => table.secrets.map(() => 0));
-  function figures(counts: number[]): GapFigures {
-    for (const row of released) row.fill(0);
-    let distortion = 0;
-    pairs.forEach((pair, p) => {
-      for (let i = 0; i < pair.outputs.length; i++) released[pair.outputs[i]][pair.y] += counts[p] * pair.chances[i];
-      distortion += counts[p] * pair.distortion;
-    });
-    return { ...mapAttack(released), distortion: distortion / sum(counts) };
+  const secrets = table.secrets.length;
+  const cells = new Float64Array(mechanism.outputs.length * secrets);
+  const released = mechanism.outputs.map((_, output) => cells.subarray(output * secrets, (output + 1) * secrets));
+  // Every resample walks all the pairs, which is several times faster through flat arrays than through objects.
+  const owners = Int32Array.from(pairs.flatMap(({ outputs }, p) => outputs.map(() => p)));
+  const targets = Int32Array.from(pairs.flatMap(({ outputs, y }) => outputs.map((output) => output * secrets + y)));
+  const chances = Float64Array.from(pairs.flatMap((pair) => pair.chances));
+  const distortions = Float64Array.from(pairs, (pair) => pair.distortion);
+  const observed = Float64Array.from(pairs, (pair) => pair.count);
+  function figures(counts: Float64Array): GapFigures {
+    cells.fill(0);
+    for (let i = 0; i < owners.length; i++) cells[targets[i]] += counts[owners[i]] * chances[i];
+    return { ...mapAttack(released), distortion: dot(counts, distortions) / sum(counts) };
   }
 
   const random = seededRandom(0);
   function resample(): GapFigures {
-    const counts = pairs.map(({ count }) => poisson(count, random));
+    const counts = observed.map((count) => poisson(count, random));
     return sum(counts) > 0 ? figures(counts) : resample();
   }
   const resamples = range(RESAMPLES).map(resample);
@@ -92,7 +96,7 @@ export function tableReport(table: Tabulation, mechanism: TableMechanism, metric
 
   const totals = table.joint.map(sum);
   return {
-    ...figures(pairs.map(({ count }) => count)),
+    ...figures(observed),
     method: "exact",
     metric,
     rows: sum(totals),
