@@ -57,13 +57,19 @@ async function besidePeers({ quick, out }: Context): Promise<ResultTable> {
     folder,
     String(runs),
   ]);
-  const sklearn = runPython<number>(new URL("../../peers/sklearn_information.py", import.meta.url), [folder]);
+  const secondsOf = (script: string): number | undefined =>
+    runPython<number>(new URL(`../../peers/${script}.py`, import.meta.url), [folder]);
+  const libraries: Record<string, [name: string, seconds?: number]> = {
+    samples: ["scikit-learn", secondsOf("sklearn_information")],
+    bottleneck: ["embo", secondsOf("embo_curve")],
+  };
   await rm(folder, { recursive: true });
 
   const rows = [];
   for (const [key, [job, work]] of Object.entries(jobs)) {
     const ours = { job, bits: work(), ms: 1000 * (await medianSeconds(work, runs)) };
-    const third = key === "samples" && !!sklearn && { "speed-up on scikit-learn": (1000 * sklearn) / ours.ms };
+    const [library, seconds] = libraries[key] ?? [];
+    const third = !!seconds && { [`speed-up on ${library}`]: (1000 * seconds) / ours.ms };
     const peer = peers?.[key];
     rows.push(
       peer

@@ -58,6 +58,7 @@ export async function* streamRecords(path: string, knownDelimiter?: string): Asy
     const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
     const { data, errors, meta } = parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
     const quoted = text.includes('"');
+    const spaced = quoted || /[^\S\n]/.test(text);
     const records: Records = { delimiter, rows: [], lines: [] };
     for (let r = 0; r < data.length; r++) {
       if (errors[0]?.row === r) throw new Error(`${source}, line ${line}: a quoted cell is not closed properly`);
@@ -66,7 +67,7 @@ export async function* streamRecords(path: string, knownDelimiter?: string): Asy
       let blank = true;
       for (let c = 0; c < row.length; c++) {
         if (quoted && row[c].includes("\n")) line += row[c].split("\n").length - 1;
-        row[c] = row[c].trim();
+        if (spaced) row[c] = row[c].trim();
         blank &&= row[c] === "";
       }
       if (blank) continue;

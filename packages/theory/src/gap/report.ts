@@ -27,11 +27,13 @@ export interface TableReport extends GapReport {
 
 const RESAMPLES = 200;
 
-/** A Poisson count, by Knuth's product of uniforms, or where that is slow by the normal approximation. */
+/** A Poisson count, by inverting its distribution, or where that is slow by the normal approximation. */
 function poisson(mean: number, random: Random): number {
   if (mean > 30) return Math.max(0, mean + Math.sqrt(mean) * standardNormal(random));
   let count = 0;
-  for (let product = random.uniform() * Math.exp(mean); product > 1; product *= random.uniform()) count++;
+  let chance = Math.exp(-mean);
+  // Drawing below 1 − 2⁻³² keeps rounding from running past the tail.
+  for (let left = random.uint32() / 2 ** 32; left >= chance; chance *= mean / ++count) left -= chance;
   return count;
 }
 
@@ -84,8 +86,9 @@ export function tableReport(table: Tabulation, mechanism: TableMechanism, metric
   }
 
   const random = seededRandom(0);
+  const counts = new Float64Array(observed.length);
   function resample(): GapFigures {
-    const counts = observed.map((count) => poisson(count, random));
+    for (let p = 0; p < counts.length; p++) counts[p] = poisson(observed[p], random);
     return sum(counts) > 0 ? figures(counts) : resample();
   }
   const resamples = range(RESAMPLES).map(resample);
