@@ -69,6 +69,37 @@ export interface Quantizer {
   restore(latents: Float32Array, next: (level: number) => number): void;
 }
 
+// These two loops are most of the time spent encoding, and V8 runs them twice as fast at four units a turn.
+// Sums of whole numbers are exact, so their order changes nothing.
+
+/** The sum of the first `count` units, each times its weight from `row` on. */
+function weigh(weights: Float64Array, row: number, units: Float64Array, count: number): number {
+  let total = 0;
+  let j = 0;
+  for (; j + 3 < count; j += 4) {
+    const at = row + j;
+    total +=
+      weights[at] * units[j] +
+      weights[at + 1] * units[j + 1] +
+      (weights[at + 2] * units[j + 2] + weights[at + 3] * units[j + 3]);
+  }
+  for (; j < count; j++) total += weights[row + j] * units[j];
+  return total;
+}
+
+/** Adds `input`, times its weight, to each unit from `first` on. */
+function feed(weights: Float64Array, row: number, units: Float64Array, first: number, input: number): void {
+  let j = first;
+  for (; j + 3 < units.length; j += 4) {
+    const at = row + j;
+    units[j] += weights[at] * input;
+    units[j + 1] += weights[at + 1] * input;
+    units[j + 2] += weights[at + 2] * input;
+    units[j + 3] += weights[at + 3] * input;
+  }
+  for (; j < units.length; j++) units[j] += weights[row + j] * input;
+}
+
 /** The quantiser of a stored context. */
 export function quantizerOf({ latents, hidden, ...stored }: StoredContext): Quantizer {
   const size = latents * hidden;
@@ -86,16 +117,12 @@ export function quantizerOf({ latents, hidden, ...stored }: StoredContext): Quan
         units[ready] = Math.max(0, Math.floor(units[ready] / LATENT_ONE));
       }
       const row = i * hidden;
-      let mean = biases[hidden + i];
-      let logScale = biases[hidden + latents + i];
-      for (let j = 0; j < ready; j++) {
-        mean += toMean[row + j] * units[j];
-        logScale += toScale[row + j] * units[j];
-      }
+      const mean = biases[hidden + i] + weigh(toMean, row, units, ready);
+      const logScale = biases[hidden + latents + i] + weigh(toScale, row, units, ready);
       const level = Math.floor(logScale / (OUTPUT_ONE / LEVELS_PER_NAT));
       const value = choose(i, Math.floor(mean / (OUTPUT_ONE / LATENT_ONE)), level);
       const input = Math.max(-LARGEST_INPUT, Math.min(LARGEST_INPUT, value));
-      for (let j = ready; j < hidden; j++) units[j] += toHidden[row + j] * input;
+      feed(toHidden, row, units, ready, input);
     }
   }
 
