@@ -48,9 +48,11 @@ function price(
   const [distortionPrice, leakagePrices] = [Math.abs(duals[1]), duals.subarray(2)];
   const coding = (size: number, frontier: Frontier): number =>
     size * lagrangian(frontier(distortionPrice / size), distortionPrice / size);
-  function priced(crowd: Crowd): { crowd: Crowd; frontier: Frontier; hiding: number; total: number } {
-    const [frontier, hiding] = [codes(crowd.size), -duals[0] - dot(leakagePrices, crowd.entries)];
-    return { crowd, frontier, hiding, total: coding(crowd.size, frontier) + hiding };
+  function priced(crowd: Crowd): { crowd: Crowd; frontier: Frontier; coded: number; hiding: number; total: number } {
+    const frontier = codes(crowd.size);
+    const coded = coding(crowd.size, frontier);
+    const hiding = -duals[0] - dot(leakagePrices, crowd.entries);
+    return { crowd, frontier, coded, hiding, total: coded + hiding };
   }
   type Priced = ReturnType<typeof priced>;
 
@@ -58,10 +60,11 @@ function price(
   let best = anchors.reduce((least, { total }) => Math.min(least, total), 0);
   let floor = 0;
   function search(small: Priced, large: Priced, found: Priced): Priced {
-    const [from, to] = [small.crowd.size, large.crowd.size];
+    const from = small.crowd.size;
+    const to = large.crowd.size;
     if (!program.between || to - from < 2) return found;
-    const bound =
-      Math.min(coding(from, small.frontier), coding(from, large.frontier)) + Math.min(small.hiding, large.hiding);
+    const withLongerCodes = large.frontier === small.frontier ? small.coded : coding(from, large.frontier);
+    const bound = Math.min(small.coded, withLongerCodes) + Math.min(small.hiding, large.hiding);
     // While prices are far off, a column within a factor of two of the best serves as well.
     if (bound >= Math.min(2 * best, -tolerance)) {
       floor = Math.min(floor, bound);

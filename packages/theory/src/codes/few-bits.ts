@@ -37,7 +37,9 @@ function descend(
       let nearest = 0;
       for (let w = 0, least = Infinity; w < words.length; w++) {
         const cost = bits[w] + slope * popcount(x ^ words[w]);
-        if (cost < least) [least, nearest] = [cost, w];
+        if (cost >= least) continue;
+        least = cost;
+        nearest = w;
       }
       const p = probabilities[x];
       masses[nearest] += p;
