@@ -1,4 +1,4 @@
-import type { Series } from "@lwpir/io/plot";
+import type { Chart } from "@lwpir/io/plot";
 import type { Context, Outcome } from "../suite.ts";
 import { design } from "./design.ts";
 
@@ -13,7 +13,7 @@ const PUBLISHED = [
 /** Designs schemes for four files of three normal numbers. Their files' known means change no error, so ours are 0. */
 export async function gaussian(context: Context): Promise<Outcome> {
   const rows = [];
-  const series: Series[] = [];
+  const charts: Record<string, Chart> = {};
   for (const { rate, errors } of PUBLISHED) {
     const results = [];
     for (const [i, published] of errors.slice(0, context.quick ? 1 : undefined).entries()) {
@@ -32,27 +32,25 @@ export async function gaussian(context: Context): Promise<Outcome> {
       });
     }
     rows.push(...results);
-    series.push(
-      {
-        name: "Published (Weng et al. 2022)",
-        kind: "dots",
-        points: results.map((row) => [row.leakage, row.published]),
-      },
-      { name: "Designed", kind: "dots", points: results.map((row) => [row.leakage, row.error]) },
-      { name: "Shannon limit", kind: "dots", points: results.map((row) => [row.leakage, row["Shannon limit"]]) },
-    );
+    charts[`gaussian-codes-rate-${rate}`] = {
+      title: `Four Gaussian files of three numbers, at rate ${rate}`,
+      x: { label: "Leakage (chance of guessing the file)" },
+      y: { label: "Mean squared error" },
+      series: [
+        {
+          name: "Published (Weng et al. 2022)",
+          kind: "dots",
+          points: results.map((row) => [row.leakage, row.published]),
+        },
+        { name: "Designed", kind: "dots", points: results.map((row) => [row.leakage, row.error]) },
+        { name: "Shannon limit", kind: "dots", points: results.map((row) => [row.leakage, row["Shannon limit"]]) },
+      ],
+    };
   }
   return {
     tables: [
       { title: "Four files of three normal numbers: mean squared error on fresh databases, in prefix-code bits", rows },
     ],
-    charts: {
-      "gaussian-codes": {
-        title: "Gaussian files at rate 2 (upper points) and rate 4 (lower points)",
-        x: { label: "Leakage (chance of guessing the file)" },
-        y: { label: "Mean squared error", log: true },
-        series,
-      },
-    },
+    charts,
   };
 }

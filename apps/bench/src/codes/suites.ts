@@ -15,7 +15,7 @@ export const codesSuites: Suite[] = [
   },
   {
     name: "table-speed",
-    about: "Streaming a CSV file, beside Python's csv module",
+    about: "Streaming a CSV file, beside pandas and Python's csv module",
     run: async (context) => (await import("./tables.ts")).tables(context),
   },
 ];

@@ -67,7 +67,7 @@ function gaussianCharts(): Record<string, Chart> {
       ],
     },
     "gaussian-log-loss": {
-      title: "The same source under log-loss",
+      title: "Gaussian source under log-loss",
       x: { label: "Utility I(X; U, Z) (bits)" },
       y,
       series: [

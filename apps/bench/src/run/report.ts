@@ -22,7 +22,7 @@ const TEMPLATE = `<!doctype html>
   .skipped { color: #8a5a00 } .failed { color: #b00020 }
 </style>
 <h1>lwpir bench</h1>
-<p>Figures labelled as published are copied from the papers. Every other figure was computed in the run that its section names.</p>
+<p>Figures labelled as published are copied from the papers, and those labelled as recorded from earlier runs of other libraries. Every other figure was computed in the run that its section names.</p>
 <div class="scroll"><table>
   <tr><th>Suite<th>Status<th>Subject
   {{#suites}}<tr><td><a href="#{{name}}">{{name}}</a><td class="{{status}}">{{status}}{{#reduced}}, reduced{{/reduced}}<td>{{about}}{{/suites}}
