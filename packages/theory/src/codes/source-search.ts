@@ -126,12 +126,9 @@ export function searchBlend(problem: SourceProblem, average: boolean, search: Se
   if (!isTrivial && silent.code.distortion > 0) {
     for (const k of sizes.slice(-2)) if (standard.kind === "bernoulli") family(k);
     const irregular = average && standard.kind === "bernoulli" ? Math.floor(IRREGULAR_BITS / length) : 0;
-    const tiny = range(Math.min(files, irregular, 2 * size)).map((k) => k + 1);
-    // Beside much larger buckets, tiny ones can pay only where most queries go unanswered.
-    if (size <= 2 * irregular) tiny.forEach(family);
+    for (let k = 1; k <= Math.min(files, irregular, 2 * size); k++) family(k);
     const isLossless = bestBlend(options, target, leakage)?.distortion === 0;
     if (!isLossless) closeIn(build, shannon, target, aim);
-    if (usesSilence()) tiny.forEach(family);
     // At low rates, a finer code used part of the time can beat the one on target. Look where the blend's slope points.
     for (let round = 0; round < 3; round++) {
       const slope = 1.04 * slopesAround((tried) => cheapestBlend(options, tried, leakage), target)[1];
